@@ -1,0 +1,51 @@
+"""Turns transcribed radio traffic into frames and mission events."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from streamproc.errors import InputError, ModelError, RecordError, StreamprocError
+
+if TYPE_CHECKING:
+    from streamproc.model.parser import Model
+    from streamproc.records.base import to_dict, to_json
+    from streamproc.records.events import Event
+    from streamproc.records.frames import ParsedTurn
+    from streamproc.records.state import State
+    from streamproc.records.turns import Roster, Turn, Unit
+    from streamproc.runtime.embedded import Pipeline, Result
+
+__all__ = [
+    "Event",
+    "InputError",
+    "Model",
+    "ModelError",
+    "ParsedTurn",
+    "Pipeline",
+    "RecordError",
+    "Result",
+    "Roster",
+    "State",
+    "StreamprocError",
+    "Turn",
+    "Unit",
+    "to_dict",
+    "to_json",
+]
+
+# Loaded on first use, so that a consumer of events does not pay for ONNX Runtime.
+_MODULES = {
+    "model.parser": ("Model",),
+    "records.base": ("to_dict", "to_json"),
+    "records.events": ("Event",),
+    "records.frames": ("ParsedTurn",),
+    "records.state": ("State",),
+    "records.turns": ("Roster", "Turn", "Unit"),
+    "runtime.embedded": ("Pipeline", "Result"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"streamproc.{module}"), name)
+    raise AttributeError(f"module 'streamproc' has no attribute {name!r}")

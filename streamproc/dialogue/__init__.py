@@ -1,0 +1,1 @@
+"""The dialogue stage: utterances, acts, speakers, call signs, addressees and event cues."""

@@ -1,0 +1,28 @@
+"""Tells a repeated record from a new one. Identity is the id, never the text."""
+
+import hashlib
+
+from msgspec.structs import replace
+
+from streamproc.errors import RecordError
+from streamproc.records.base import to_json
+from streamproc.records.turns import Control, Turn
+
+
+def fingerprint(entry: Turn | Control) -> bytes:
+    """Stands for a record's content. The time is left out, as a retry may be stamped anew."""
+    return hashlib.blake2b(to_json(replace(entry, time=None)), digest_size=8).digest()
+
+
+def is_partial(entry: Turn | Control) -> bool:
+    return isinstance(entry, Turn) and not entry.final
+
+
+def is_repeat(entry: Turn | Control, seen: bytes | None) -> bool:
+    """`seen` is the fingerprint kept under the record's id, if there is one."""
+    if seen is not None and seen != fingerprint(entry) and not is_partial(entry):
+        raise RecordError(
+            f"the id {entry.id!r} is already used in mission {entry.mission!r} "
+            "by a record with other content"
+        )
+    return seen is not None

@@ -1,0 +1,149 @@
+"""The dialogue stage as a function of its state and one record."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from msgspec.structs import replace
+
+from streamproc.dialogue.callsigns import resolve_callsigns
+from streamproc.dialogue.names import Directory
+from streamproc.dialogue.state import MAX_CHANNELS, DialogueState, Heard
+from streamproc.model.context import WINDOW
+from streamproc.model.parser import Judgement, Model, Passage
+from streamproc.model.words import stems
+from streamproc.records.frames import Callsign, Cue, ParsedTurn, Slot, Utterance, Words, words_at
+from streamproc.records.scheme import BROADCAST, Act
+from streamproc.records.turns import Control, Roster, Turn
+
+# Low, because the mission stage may know of an open matter that makes a weak cue right.
+_MIN_CUE = 0.02
+
+
+def apply_control(state: DialogueState, control: Control) -> tuple[DialogueState, Control]:
+    state = replace(state, number=state.number + 1)
+    if isinstance(control, Roster):
+        state = replace(state, roster=control.units)
+    return state, replace(control, number=state.number)
+
+
+def parse_turn(
+    state: DialogueState, turn: Turn, passages: Sequence[Passage], model: Model
+) -> tuple[DialogueState, ParsedTurn]:
+    """`passages` is the model's reading of the turn's text, which needs no state."""
+    directory = Directory(state.roster, state.learned)
+    given = directory.speaker(turn.speaker) if turn.speaker else None
+    signs = [resolve_callsigns(p, model.callsigns(p), directory, given) for p in passages]
+    named = {sign.unit for found in signs for sign in found if sign.kind == "from"}
+    # Two stations naming themselves are two transmissions run together.
+    speaker = given or (named.pop() if len(named) == 1 else None)
+
+    history = list(state.channels.get(turn.channel or "", ()))
+    utterances: list[Utterance] = []
+    for passage, callsigns in zip(passages, signs, strict=True):
+        start, end, text = words_at(turn.text, passage.span)
+        current = Heard(speaker, directory.listed_role(speaker), stems(text))
+        earlier = [_identified(heard, directory) for heard in history]
+        judgement = model.judge(passage, current, earlier, [heard.memory for heard in history])
+        if given and history and judgement.events["call.answered"] > 0.5:
+            _learn_from_answer(history[-1], given, directory)
+        addressee = _addressee(callsigns, judgement, speaker, utterances, history)
+        orders = judgement.act == "Request" or judgement.events["task.ordered"] > 0.3
+        slots = model.slots(passage) if orders else ()
+        utterances.append(
+            Utterance(
+                start=start,
+                end=end,
+                act=cast(Act, judgement.act),
+                tradr_act=judgement.tradr_act,
+                addressee=addressee,
+                callsigns=callsigns,
+                slots=tuple(Slot(*words_at(turn.text, span), slot) for slot, span in slots),
+                cues=_cues(passage, judgement, model),
+            )
+        )
+        is_call = judgement.events["call"] > 0.5
+        heard = replace(current, addressee=addressee, memory=judgement.memory, is_call=is_call)
+        history = [*history[1 - WINDOW :], heard]
+
+    parsed = ParsedTurn(
+        mission=turn.mission,
+        turn=turn.id,
+        number=state.number + 1,
+        time=turn.time,
+        channel=turn.channel,
+        speaker=speaker,
+        speaker_source="given" if given else "callsign" if speaker else None,
+        speaker_role=directory.role(speaker),
+        text=turn.text,
+        final=turn.final,
+        model=model.name,
+        learned=directory.renamed if turn.final else {},
+        utterances=tuple(utterances),
+    )
+    if not turn.final:
+        return replace(state, number=parsed.number), parsed
+    others = [item for item in state.channels.items() if item[0] != (turn.channel or "")]
+    channels = dict(others[1 - MAX_CHANNELS :])
+    channels[turn.channel or ""] = tuple(
+        replace(heard, addressee=directory.renamed[heard.addressee])
+        if heard.addressee in directory.renamed
+        else heard
+        for heard in history
+    )
+    return replace(state, number=parsed.number, learned=directory.learned, channels=channels), parsed
+
+
+def _identified(heard: Heard, directory: Directory) -> Heard:
+    """A name that no speaker has owned yet may be anyone's, the current speaker's too."""
+    if heard.addressee is None or directory.is_identified(heard.addressee):
+        return heard
+    return replace(heard, addressee=directory.renamed.get(heard.addressee))
+
+
+def _learn_from_answer(previous: Heard, speaker: str, directory: Directory) -> None:
+    """Whoever answers a call to an unknown name goes by that name."""
+    called = previous.addressee
+    if previous.is_call and called and previous.speaker != speaker:
+        if not directory.is_identified(called):
+            directory.learn(called, speaker)
+
+
+def _addressee(
+    callsigns: Sequence[Callsign],
+    judgement: Judgement,
+    speaker: str | None,
+    same_turn: Sequence[Utterance],
+    history: Sequence[Heard],
+) -> str | None:
+    for sign in callsigns:
+        if sign.kind == "to" and sign.unit != speaker:
+            return sign.unit
+    if judgement.broadcast:
+        return BROADCAST
+    if same_turn:
+        return same_turn[-1].addressee
+    if speaker is None:
+        return None
+    # Otherwise the speaker goes on with whoever they last talked to.
+    for heard in reversed(history):
+        if heard.speaker == speaker:
+            if heard.addressee != BROADCAST or heard is history[-1]:
+                return heard.addressee
+        elif heard.speaker and heard.addressee in (speaker, BROADCAST):
+            return heard.speaker
+    answers = judgement.act in ("Affirmative", "Negative", "Confirm", "Disconfirm") or any(
+        judgement.events[answer] > 0.5 for answer in ("call.answered", "question.answered")
+    )
+    return history[-1].speaker if answers and history and history[-1].speaker != speaker else None
+
+
+def _cues(passage: Passage, judgement: Judgement, model: Model) -> tuple[Cue, ...]:
+    return tuple(
+        Cue(
+            event,
+            round(probability, 3),
+            tuple(Words(*words_at(passage.text, s)) for s in model.event_spans(passage, event)),
+        )
+        for event, probability in judgement.events.items()
+        if probability >= _MIN_CUE
+    )

@@ -1,0 +1,29 @@
+"""What the dialogue stage remembers of a mission. Every part of it is bounded."""
+
+import msgspec
+
+from streamproc.dialogue.names import LearnedName
+from streamproc.records.base import Record
+from streamproc.records.turns import Unit
+
+MAX_CHANNELS = 64
+
+
+class Heard(msgspec.Struct, frozen=True):
+    """An earlier utterance. `memory` is the model's vector for it."""
+
+    speaker: str | None
+    role: str | None
+    stems: frozenset[str]
+    addressee: str | None = None
+    memory: bytes = b""
+    is_call: bool = False
+
+
+class DialogueState(Record, frozen=True, kw_only=True):
+    """`number` counts the records passed on. `channels` is in order of last use."""
+
+    number: int = 0
+    roster: tuple[Unit, ...] = ()
+    learned: dict[str, LearnedName] = {}
+    channels: dict[str, tuple[Heard, ...]] = {}

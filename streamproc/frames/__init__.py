@@ -1,0 +1,1 @@
+"""The frames stage: targets, frames, negation and roles."""

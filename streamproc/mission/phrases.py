@@ -1,0 +1,104 @@
+"""Takes an event's `what` and `where` from the words and frame roles of its utterance."""
+
+from collections.abc import Iterator
+
+from streamproc.mission.speech import Speech
+from streamproc.records.frames import Frame, Role, Words
+
+MAX_PHRASE_LENGTH = 200
+
+# Best first. Goal and Ground are places only in the frames listed with them.
+_PLACE_ROLES = ("Location", "Holding_location", "Place", "Ground", "Goal", "Area", "Source", "Path")
+_PLACE_FRAMES = {
+    "Goal": {
+        *("Motion", "Arriving", "Bringing", "Placing", "Sending", "Cotheme", "Departing"),
+        *("Change_direction", "Fluidic_motion", "Expansion", "Attaching"),
+    },
+    "Ground": {"Scrutiny", "Seeking", "Inspecting", "Perception_experience", "Becoming_aware"},
+}
+_SAYS_WHERE = {
+    *("Being_located", "Presence", "Posture", "Inhibit_movement", "Locating", "Arriving"),
+    *("Perception_experience", "Becoming_aware"),
+}
+
+
+def clipped(phrase: str) -> str | None:
+    """An event's `start` and `end` still point to all of the words."""
+    phrase = " ".join(phrase.split()).strip(" ,.;:!-")
+    return (phrase[: MAX_PHRASE_LENGTH - 1] + "…" if len(phrase) > MAX_PHRASE_LENGTH else phrase) or None
+
+
+def content(speech: Speech) -> str | None:
+    """The utterance without the call signs and procedure words at its two ends."""
+    utterance, text = speech.utterance, speech.turn.text
+    procedure = [f.target for f in utterance.frames if f not in speech.content_frames]
+    framing = sorted([*utterance.callsigns, *procedure], key=lambda words: words.start)
+    start, end = utterance.start, utterance.end
+    for words in framing:
+        # A few short words may stand between them: "this is", "to", "and".
+        gap = text[start : words.start]
+        if sum(map(str.isalnum, gap)) <= 4 and not _has_content(speech, start, words.start):
+            start = words.end
+    for words in reversed(framing):
+        if words.start >= start and not any(map(str.isalnum, text[words.end : end])):
+            end = words.start
+    return clipped(text[start:end]) if any(map(str.isalnum, text[start:end])) else None
+
+
+def _has_content(speech: Speech, start: int, end: int) -> bool:
+    return any(start <= frame.target.start < end for frame in speech.content_frames)
+
+
+def overlaps(one: Words, other: Words) -> bool:
+    return one.start < other.end and other.start < one.end
+
+
+def frames_about(speech: Speech, subject: Words) -> list[Frame]:
+    return [
+        frame
+        for frame in speech.content_frames
+        if any(overlaps(words, subject) for words in (frame.target, *frame.roles))
+    ]
+
+
+def _places(frame: Frame) -> Iterator[Role]:
+    for name in _PLACE_ROLES:
+        if frame.frame in _PLACE_FRAMES.get(name, (frame.frame,)):
+            yield from (role for role in frame.roles if role.role == name)
+
+
+def place(speech: Speech) -> str | None:
+    """The first place that the utterance names."""
+    places = (role for frame in speech.content_frames for role in _places(frame))
+    return next((clipped(role.text) for role in places), None)
+
+
+def place_of(speech: Speech, subject: Words, others: list[Words]) -> str | None:
+    """Where `subject` is. A frame about one of the `others` does not say."""
+    about = frames_about(speech, subject)
+    for frame in about:
+        for role in _places(frame):
+            if not overlaps(role, subject):
+                return clipped(role.text)
+    for frame in about:
+        # The place may be inside the thing's own phrase: "found a man in the hallway".
+        for role in frame.roles:
+            rest = speech.turn.text[subject.end : role.end].split() if overlaps(role, subject) else []
+            if len(rest) > 1 and rest[0].lower() in _PREPOSITIONS:
+                return clipped(" ".join(rest))
+    taken = [frame for other in others for frame in frames_about(speech, other)]
+    free = [
+        role
+        for frame in speech.content_frames
+        if frame.frame in _SAYS_WHERE and not frame.negated and frame not in taken
+        for role in _places(frame)
+        if not overlaps(role, subject)
+    ]
+    nearest = min(free, key=lambda role: abs(role.start - subject.start), default=None)
+    return clipped(nearest.text) if nearest else None
+
+
+_PREPOSITIONS = {
+    *("in", "on", "at", "under", "behind", "near", "inside", "outside", "above", "below", "by"),
+    *("im", "am", "auf", "unter", "hinter", "neben", "vor", "bei", "beim", "an", "zwischen"),
+}

@@ -1,0 +1,67 @@
+"""A model folder: a manifest, a vocabulary, three ONNX graphs and the reply linker's weights."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from streamproc.errors import ModelError
+from streamproc.model.labels import FrameRoles, Labels
+
+BUNDLED = Path(__file__).parent / "bundled"
+FORMAT = "streamproc-model"
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+VOCABULARY = "vocabulary.json"
+LINKER = "linker.json"
+GRAPHS = ("words.onnx", "roles.onnx", "context.onnx")
+_FILES = (VOCABULARY, LINKER, *GRAPHS)
+
+
+@dataclass(frozen=True)
+class Manifest:
+    name: str
+    labels: Labels
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def write_manifest(folder: Path, labels: Labels, training: dict[str, Any]) -> None:
+    """Seals a folder whose other files are written. The model's name follows from their content."""
+    files = {name: _digest(folder / name) for name in _FILES}
+    manifest = {
+        "format": FORMAT,
+        "v": FORMAT_VERSION,
+        "name": "radio-" + hashlib.sha256("".join(files.values()).encode()).hexdigest()[:8],
+        "files": files,
+        "training": training,
+        "labels": asdict(labels),
+    }
+    (folder / MANIFEST).write_text(json.dumps(manifest) + "\n", encoding="utf-8")
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """Checks that the folder is a whole model of ours, in a format that this release reads."""
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        if manifest["format"] != FORMAT:
+            raise ValueError(f"its format is {manifest['format']!r}")
+        if manifest["v"] > FORMAT_VERSION:
+            raise ModelError(
+                f"{folder} has model format {manifest['v']}, and this release reads up to "
+                f"{FORMAT_VERSION}: upgrade streamproc"
+            )
+        for name in _FILES:
+            if _digest(folder / name) != manifest["files"][name]:
+                raise ModelError(f"{folder / name} is damaged: its checksum is not the manifest's")
+        frames = [FrameRoles(**frame) for frame in manifest["labels"]["frames"]]
+        return Manifest(manifest["name"], Labels(**manifest["labels"] | {"frames": frames}))
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        cause = f"{MANIFEST} has no {error}" if isinstance(error, KeyError) else error
+        raise ModelError(
+            f"{folder} is not a streamproc model folder, as `streamproc train` writes it: {cause}"
+        ) from error

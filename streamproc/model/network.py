@@ -1,0 +1,245 @@
+"""The network, defined once in torch. Training runs it on batches; export traces it for one turn."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from streamproc.model.context import FEATURES, MEMORY_WIDTH
+from streamproc.model.labels import Labels
+from streamproc.model.spans import MAX_ROLE_WORDS
+
+_DROPOUT = 0.15
+_MAX_DISTANCE = 12
+_CORE_RANKS = 4
+
+
+@dataclass(frozen=True)
+class EncoderShape:
+    pieces: int
+    positions: int
+    width: int
+    feed_forward: int
+    attention_heads: int
+    layers: int
+    norm_epsilon: float
+
+
+class Dropout(nn.Module):
+    """Draws eight decisions from each random number: torch's own took a tenth of a training step."""
+
+    def __init__(self, share: float) -> None:
+        super().__init__()
+        self.threshold = round(256 * share)
+
+    def forward(self, values: Tensor) -> Tensor:
+        if not self.training:
+            return values
+        draws = values.new_empty(values.numel() // 8 + 1, dtype=torch.int64).random_(-(2**63), None)
+        kept = draws.view(torch.uint8)[: values.numel()].view(values.shape) >= self.threshold
+        return values * kept.to(values.dtype).mul_(256 / (256 - self.threshold))
+
+
+class EncoderLayer(nn.Module):
+    def __init__(self, shape: EncoderShape) -> None:
+        super().__init__()
+        self.heads = shape.attention_heads
+        self.head_width = shape.width // self.heads
+        self.qkv = nn.Linear(shape.width, 3 * shape.width)
+        self.attended = nn.Linear(shape.width, shape.width)
+        self.attention_norm = nn.LayerNorm(shape.width, shape.norm_epsilon)
+        self.widen = nn.Linear(shape.width, shape.feed_forward)
+        self.narrow = nn.Linear(shape.feed_forward, shape.width)
+        self.output_norm = nn.LayerNorm(shape.width, shape.norm_epsilon)
+        self.dropout = Dropout(0.1)
+
+    def forward(self, pieces: Tensor, mask: Tensor | None) -> Tensor:
+        rows = 1 if mask is None else mask.shape[0]
+        qkv = self.qkv(pieces).view(rows, -1, 3 * self.heads, self.head_width).transpose(1, 2)
+        query, key, value = qkv.split(self.heads, dim=1)
+        # Written out, because the fused kernel's backward pass is slow on short rows on a CPU.
+        scores = query @ key.transpose(2, 3) * self.head_width**-0.5
+        mixed = (scores if mask is None else scores + mask).softmax(-1) @ value
+        mixed = mixed.transpose(1, 2).reshape(-1, self.heads * self.head_width)
+        pieces = self.attention_norm(pieces + self.dropout(self.attended(mixed)))
+        widened = functional.gelu(self.widen(pieces))
+        output: Tensor = self.output_norm(pieces + self.dropout(self.narrow(widened)))
+        return output
+
+
+class Encoder(nn.Module):
+    """A BERT encoder over a flat run of pieces, so that training can pack turns without padding."""
+
+    def __init__(self, shape: EncoderShape) -> None:
+        super().__init__()
+        self.pieces = nn.Embedding(shape.pieces, shape.width)
+        self.positions = nn.Embedding(shape.positions, shape.width)
+        self.norm = nn.LayerNorm(shape.width, shape.norm_epsilon)
+        self.layers = nn.ModuleList(EncoderLayer(shape) for _ in range(shape.layers))
+        self.dropout = Dropout(0.1)
+
+    def forward(
+        self,
+        ids: Tensor,
+        positions: Tensor,
+        first: Tensor,
+        last: Tensor,
+        mask: Tensor | None = None,
+    ) -> Tensor:
+        """A vector for each word. `mask` is added to the attention scores of packed rows."""
+        pieces = self.dropout(self.norm(self.pieces(ids) + self.positions(positions)))
+        outputs = []
+        for layer in self.layers:
+            pieces = layer(pieces, mask)
+            outputs.append(pieces)
+        # A sentence encoder's top layer blurs its words; the layers below keep their syntax.
+        pieces = pieces + outputs[(2 * len(outputs) - 1) // 3]
+        # The last piece is the head of a German compound.
+        words: Tensor = pieces.index_select(0, first) + pieces.index_select(0, last)
+        return functional.layer_norm(words, self.norm.normalized_shape)
+
+
+def _perceptron(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
+    return nn.Sequential(
+        nn.Linear(inputs, hidden), nn.GELU(), Dropout(_DROPOUT), nn.Linear(hidden, outputs)
+    )
+
+
+class WordHeads(nn.Module):
+    """Labels for single words: utterance boundaries, span tags, targets, negation and frames."""
+
+    def __init__(self, width: int, labels: Labels) -> None:
+        super().__init__()
+        self.layers = labels.tag_layers[-1].stop
+        self.tags = _perceptron(width, 256, 1 + 3 * self.layers)
+        self.frames = _perceptron(width, 384, 2 + len(labels.frames))
+        with torch.no_grad():
+            # Nearly every word is outside nearly every span.
+            self.tags.get_parameter("3.bias")[1::3] = 5.0
+
+    def forward(self, words: Tensor) -> tuple[Tensor, ...]:
+        tags, frames = self.tags(words).float(), self.frames(words).float()
+        span_tags = tags[:, 1:].reshape(-1, self.layers, 3).log_softmax(-1)
+        return tags[:, 0], span_tags, frames[:, 0], frames[:, 1], frames[:, 2:].log_softmax(-1)
+
+
+class RoleHead(nn.Module):
+    """Scores spans as roles, after reading the utterance once for each target."""
+
+    def __init__(self, width: int, labels: Labels, hidden: int = 192, span_width: int = 160) -> None:
+        super().__init__()
+        self.word = nn.Linear(width, hidden)
+        self.target = nn.Linear(width, hidden)
+        self.frame = nn.Embedding(len(labels.frames), hidden)
+        self.distance = nn.Embedding(2 * _MAX_DISTANCE + 1, hidden)
+        self.reader = nn.GRU(hidden, hidden, batch_first=True, bidirectional=True)
+        self.ends = nn.Linear(3 * hidden, 3 * span_width)
+        self.length = nn.Embedding(MAX_ROLE_WORDS, span_width)
+        self.dropout = Dropout(0.25)
+        # A role's vector is the sum of its name's and its rank's, so that a rare subject role
+        # such as Healer learns from every other subject.
+        names = sorted({role for frame in labels.frames for role in frame.roles})
+        self.name = nn.Embedding(len(names), span_width)
+        self.rank = nn.Embedding(_CORE_RANKS + 1, span_width)
+        self.any_role = nn.Linear(span_width, 1)
+        pairs = [
+            (names.index(role), min(place, _CORE_RANKS - 1) if role in frame.core else _CORE_RANKS)
+            for frame in labels.frames
+            for place, role in enumerate(frame.roles)
+        ]
+        self.pairs: Tensor
+        self.register_buffer("pairs", torch.tensor(pairs).T, persistent=False)
+        for table in (self.frame, self.distance, self.length):
+            nn.init.normal_(table.weight, std=0.3)
+        for table in (self.name, self.rank):
+            nn.init.normal_(table.weight, std=0.03)
+        nn.init.constant_(self.any_role.bias, -5.0)
+
+    def forward(
+        self,
+        words: Tensor,
+        grid: Tensor,
+        targets: Tensor,
+        frames: Tensor,
+        spans: Tensor,
+        pairs: Tensor,
+        lengths: Tensor | None = None,
+    ) -> Tensor:
+        """Scores each span for each (frame, role) pair in `pairs`.
+
+        `grid` has a row of word numbers for each target. `spans` holds the first and last cell of
+        each span in the flattened grid. `lengths` is needed only where rows are padded.
+        """
+        distance = (grid - targets[:, None]).clamp(-_MAX_DISTANCE, _MAX_DISTANCE) + _MAX_DISTANCE
+        query = self.target(words.index_select(0, targets)) + self.frame(frames)
+        cells = functional.embedding(grid, self.word(words)) + query[:, None]
+        cells = self.dropout(functional.gelu(cells + self.distance(distance)))
+        with torch.autocast(words.device.type, enabled=False):
+            read = self._read(cells, lengths)
+        ends = self.ends(torch.cat([self.dropout(read), cells], -1).flatten(0, 1)).float()
+        as_first, as_last, inside = ends.split(self.length.embedding_dim, dim=-1)
+        sums = inside.reshape(grid.shape[0], grid.shape[1], -1).cumsum(1).flatten(0, 1)
+        first, last = spans[0], spans[1]
+        total = sums.index_select(0, last) - (sums - inside).index_select(0, first)
+        span = as_first.index_select(0, first) + as_last.index_select(0, last)
+        span = (span + total / (last - first + 1)[:, None] + self.length(last - first)).relu()
+        roles = self.name(self.pairs[0][pairs]) + self.rank(self.pairs[1][pairs])
+        scores: Tensor = (span @ roles.T).float() + self.any_role(span).float()
+        return scores
+
+    def _read(self, cells: Tensor, lengths: Tensor | None) -> Tensor:
+        if lengths is None:
+            read: Tensor = self.reader(cells)[0]
+            return read
+        packed = nn.utils.rnn.pack_padded_sequence(cells, lengths, True, enforce_sorted=False)
+        return nn.utils.rnn.pad_packed_sequence(self.reader(packed)[0], batch_first=True)[0]
+
+
+class ContextHead(nn.Module):
+    """Acts and events, from an utterance's words and the remembered vectors of earlier ones."""
+
+    def __init__(self, width: int, labels: Labels, hidden: int = 128) -> None:
+        super().__init__()
+        outputs = labels.utterance_outputs[-1].stop + 1
+        self.salient = nn.Linear(width, 256)
+        self.memory = nn.Linear(width + 256, MEMORY_WIDTH)
+        self.alone = nn.Linear(MEMORY_WIDTH, outputs)
+        self.past = nn.Linear(MEMORY_WIDTH, hidden)
+        self.relation = nn.Linear(FEATURES, hidden, bias=False)
+        self.present = nn.Linear(MEMORY_WIDTH, hidden, bias=False)
+        self.reader = nn.GRU(hidden, hidden, batch_first=True)
+        self.decide = _perceptron(MEMORY_WIDTH + 3 * hidden, 256, outputs)
+        self.dropout = Dropout(_DROPOUT)
+        nn.init.normal_(self.relation.weight, std=0.7)
+        with torch.no_grad():
+            for bias in (self.alone.bias, self.decide.get_parameter("3.bias")):
+                bias[labels.utterance_outputs[-1]] = -4.0
+
+    def remember(self, words: Tensor, grid: Tensor, weights: Tensor) -> Tensor:
+        """A vector for each row of `grid`. Rows are padded with their last word, at weight 0."""
+        mean = (functional.embedding(grid, words) * weights[:, :, None]).sum(1)
+        peak = functional.embedding(grid, self.salient(words).float()).amax(1)
+        memory = self.memory(self.dropout(torch.cat([mean, peak], -1))).float()
+        return functional.layer_norm(memory, (MEMORY_WIDTH,))
+
+    def forward(self, memory: Tensor, earlier: Tensor, features: Tensor) -> Tensor:
+        relations = self.relation(features).float()
+        steps = self.past(self.dropout(earlier)) + relations[:, :-1] + self.present(memory)[:, None]
+        steps = functional.gelu(steps)
+        with torch.autocast(memory.device.type, enabled=False):
+            summary = self.reader(steps)[1][0]
+        inputs = torch.cat([memory, summary, steps[:, -1], relations[:, -1]], -1)
+        scores: Tensor = self.decide(self.dropout(inputs)).float()
+        return scores
+
+
+class Network(nn.Module):
+    def __init__(self, shape: EncoderShape, labels: Labels) -> None:
+        super().__init__()
+        self.shape = shape
+        self.labels = labels
+        self.encoder = Encoder(shape)
+        self.word_heads = WordHeads(shape.width, labels)
+        self.role_head = RoleHead(shape.width, labels)
+        self.context_head = ContextHead(shape.width, labels)

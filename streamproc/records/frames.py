@@ -1,0 +1,86 @@
+"""A parsed turn. The dialogue stage writes it, and the frames stage fills in its frames."""
+
+from datetime import datetime
+from typing import Literal
+
+import msgspec
+
+from streamproc.records.base import Name, Offset, Probability, Record
+from streamproc.records.scheme import Act, SpeakerRole
+
+
+class Words(msgspec.Struct, frozen=True):
+    """A stretch of the turn's text; `end` is exclusive."""
+
+    start: Offset
+    end: Offset
+    text: str
+
+
+class Role(Words, frozen=True):
+    role: str
+    core: bool
+
+
+class Frame(msgspec.Struct, frozen=True, kw_only=True):
+    frame: str
+    target: Words
+    negated: bool
+    confidence: Probability
+    roles: tuple[Role, ...]
+
+
+class Callsign(Words, frozen=True):
+    """Names the station called (`to`) or the one speaking (`from`)."""
+
+    kind: Literal["to", "from"]
+    unit: str
+
+
+class Slot(Words, frozen=True):
+    """A part of an order: Einheit, Auftrag, Mittel, Ziel or Weg."""
+
+    slot: str
+
+
+class Cue(msgspec.Struct, frozen=True):
+    """An event that the words may state. The mission stage decides whether they do."""
+
+    type: str
+    confidence: Probability
+    spans: tuple[Words, ...] = ()
+
+
+class Utterance(msgspec.Struct, frozen=True, kw_only=True):
+    start: Offset
+    end: Offset
+    act: Act
+    tradr_act: str | None = None
+    addressee: str | None = None
+    callsigns: tuple[Callsign, ...] = ()
+    slots: tuple[Slot, ...] = ()
+    cues: tuple[Cue, ...] = ()
+    frames: tuple[Frame, ...] = ()
+
+
+class ParsedTurn(Record, frozen=True, kw_only=True, tag_field="kind", tag="turn"):
+    """One for every turn. `learned` maps spoken names to the units that this turn tied them to."""
+
+    mission: Name
+    turn: Name
+    number: int
+    time: datetime | None = None
+    channel: str | None = None
+    speaker: str | None = None
+    speaker_source: Literal["given", "callsign"] | None = None
+    speaker_role: SpeakerRole | None = None
+    text: str
+    final: bool = True
+    model: str
+    learned: dict[str, str] = {}
+    utterances: tuple[Utterance, ...] = ()
+
+
+def words_at(text: str, span: tuple[int, int]) -> tuple[int, int, str]:
+    """The fields of `Words`."""
+    return span[0], span[1], text[span[0] : span[1]]

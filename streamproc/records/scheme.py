@@ -1,0 +1,44 @@
+"""The names of the radio label scheme; docs/labels.md says what each means."""
+
+from typing import Literal, get_args
+
+SpeakerRole = Literal["MC", "TL", "OPERATOR"]
+Act = Literal[
+    "Contact",
+    "Inform",
+    "Question",
+    "Request",
+    "Affirmative",
+    "Negative",
+    "Confirm",
+    "Disconfirm",
+    "Communication_management",
+    "Time_management",
+    "Discourse_structuring",
+    "Social_obligations",
+]
+ACTS: tuple[str, ...] = get_args(Act)
+
+BROADCAST = "ALL"
+
+KINDS = ("victim", "hazmat", "fire", "smoke", "structure", "object")
+SPANNED_EVENTS = (
+    *(f"finding.{kind}" for kind in KINDS),
+    *(f"clear.{kind}" for kind in KINDS),
+    "position",
+    "status.ready",
+    "status.problem",
+    "resource.requested",
+)
+OPENERS = ("call", "question", "task.ordered", "task.started")
+REPLIES = (
+    "call.answered",
+    "question.answered",
+    "task.accepted",
+    "task.declined",
+    "task.progress",
+    "task.done",
+    "task.failed",
+    "task.cancelled",
+)
+EVENTS = ("mayday", "evacuation", *REPLIES, *OPENERS, *SPANNED_EVENTS)

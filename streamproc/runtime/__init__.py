@@ -1,0 +1,1 @@
+"""The runtimes, which feed the stage functions and keep their state."""

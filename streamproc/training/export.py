@@ -1,0 +1,185 @@
+"""Exports the trained network as ONNX graphs for one turn at a time, in float or in int8."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+import torch
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+from torch import Tensor, nn
+
+from streamproc.model.context import FEATURES, MEMORY_WIDTH, WINDOW
+from streamproc.model.folder import GRAPHS
+from streamproc.model.network import Network
+from streamproc.training.examples import Example
+from streamproc.training.losses import pack
+
+_SMOOTHING = 0.6
+_SMALL_TENSOR = 4096
+
+
+class _Traced(nn.Module):
+    """Holds the network, so that each weight has its torch name in the graph."""
+
+    def __init__(self, network: Network, run: Callable[..., Any]) -> None:
+        super().__init__()
+        self.network = network
+        self.forward = run
+
+
+def export_graphs(network: Network, folder: Path, calibration: Sequence[Example] | None) -> None:
+    """Writes the graphs; in int8 if there are `calibration` turns, else in float."""
+
+    def words(ids: Tensor, first: Tensor, last: Tensor) -> tuple[Tensor, ...]:
+        vectors = network.encoder(ids, torch.arange(ids.shape[0]), first, last)
+        return vectors, *network.word_heads(vectors)
+
+    def roles(vectors: Tensor, targets: Tensor, *chosen: Tensor) -> Any:
+        grid = torch.arange(vectors.shape[0]) + torch.zeros_like(targets)[:, None]
+        return network.role_head(vectors, grid, targets, *chosen)
+
+    def context(vectors: Tensor, earlier: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
+        grid = torch.arange(vectors.shape[0])[None]
+        memory = network.context_head.remember(vectors, grid, torch.ones_like(grid) / grid.shape[1])
+        return memory[0], network.context_head(memory, earlier[None], features[None])[0]
+
+    vectors, places = torch.zeros(5, network.shape.width), torch.arange(3)
+    graphs = [
+        _trace(network, words, 6, ids=torch.arange(7), first=places, last=places + 1),
+        _trace(
+            network,
+            roles,
+            1,
+            vectors=vectors,
+            targets=places,
+            frames=places + 1,
+            spans=torch.arange(8).view(4, 2).T,
+            pairs=torch.arange(6),
+        ),
+        _trace(
+            network,
+            context,
+            2,
+            vectors=vectors,
+            earlier=torch.zeros(WINDOW, MEMORY_WIDTH),
+            features=torch.zeros(WINDOW + 1, FEATURES),
+        ),
+    ]
+    if calibration is not None:
+        _quantize_encoder(graphs[0], _input_peaks(network, calibration))
+        for graph in graphs:
+            _halve_heads(graph.graph)
+    for name, graph in zip(GRAPHS, graphs, strict=True):
+        onnx.save(graph, folder / name)
+
+
+def _trace(
+    network: Network, run: Callable[..., Any], outputs: int, **inputs: Tensor
+) -> onnx.ModelProto:
+    free = {name: {int(name == "spans"): f"{name}_count"} for name in inputs}
+    file = BytesIO()
+    with warnings.catch_warnings(action="ignore"):
+        # The tracing exporter is the one that turns nn.GRU into ONNX's GRU for any length.
+        torch.onnx.export(
+            _Traced(network, run).eval(),
+            tuple(inputs.values()),
+            file,  # type: ignore[arg-type]
+            input_names=list(inputs),
+            output_names=[f"output_{number}" for number in range(outputs)],
+            dynamic_axes={n: axes for n, axes in free.items() if n not in ("earlier", "features")},
+            opset_version=20,
+            do_constant_folding=False,
+            dynamo=False,
+        )
+    return onnx.load_from_string(file.getvalue())
+
+
+def _input_peaks(network: Network, examples: Sequence[Example]) -> dict[str, NDArray[np.float32]]:
+    """For each linear layer of the encoder, the largest value seen in each input channel."""
+    peaks: dict[str, NDArray[np.float32]] = {}
+
+    def watch(name: str) -> Callable[..., None]:
+        def record(_: nn.Module, inputs: tuple[Tensor]) -> None:
+            peaks[name] = np.maximum(peaks.get(name, 1e-2), inputs[0].abs().amax(0).numpy())
+
+        return record
+
+    hooks = [
+        module.register_forward_pre_hook(watch(f"network.encoder.{name}.weight"))
+        for name, module in network.encoder.named_modules()
+        if isinstance(module, nn.Linear)
+    ]
+    with torch.no_grad():
+        for example in examples:
+            ids, positions, first, last, _ = pack([example])
+            used = len(example.pieces.ids)
+            network.encoder(ids[:used], positions[:used], first, last)
+    for hook in hooks:
+        hook.remove()
+    return peaks
+
+
+def _int8_rows(weight: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    scale = (np.abs(weight).max(axis=1) / 127).clip(1e-8).astype(np.float32)
+    return np.rint(weight / scale[:, None]).astype(np.int8), scale
+
+
+def _quantize_encoder(model: onnx.ModelProto, peaks: dict[str, NDArray[np.float32]]) -> None:
+    graph = model.graph
+    weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
+    nodes = []
+    for node in graph.node:
+        if node.op_type == "Gemm" and node.input[1] in peaks:
+            source, name, bias = node.input
+            # A few input channels are far larger than the rest and would take the whole int8
+            # range. SmoothQuant (Xiao et al. 2023) moves part of their size into the weights.
+            columns = np.abs(weights[name]).max(axis=0).clip(1e-4)
+            size = (peaks[name] ** _SMOOTHING / columns ** (1 - _SMOOTHING)).astype(np.float32)
+            rows, weights[f"{name}.scale"] = _int8_rows(weights[name] * size)
+            weights[name], weights[f"{name}.smoothing"] = rows.T, 1 / size
+            operands = [f"{name}.input", name, f"{name}.scale", "", bias]
+            nodes += [
+                helper.make_node("Mul", [source, f"{name}.smoothing"], operands[:1]),
+                helper.make_node(
+                    "DynamicQuantizeMatMul", operands, node.output, domain="com.microsoft"
+                ),
+            ]
+        elif node.op_type == "Gather" and node.input[0] == "network.encoder.pieces.weight":
+            name, ids = node.input
+            weights[name], scale = _int8_rows(weights[name])
+            weights[f"{name}.scale"] = scale[:, None]
+            nodes += [
+                helper.make_node("Gather", [name, ids], [f"{name}.rows"]),
+                helper.make_node("Gather", [f"{name}.scale", ids], [f"{name}.scales"]),
+                helper.make_node("Cast", [f"{name}.rows"], [f"{name}.float"], to=TensorProto.FLOAT),
+                helper.make_node("Mul", [f"{name}.float", f"{name}.scales"], node.output),
+            ]
+        else:
+            nodes.append(node)
+    _rebuild(graph, nodes, weights)
+    model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
+
+
+def _halve_heads(graph: onnx.GraphProto) -> None:
+    """Stores the remaining large weights in half precision. They are widened once, at load."""
+    weights, casts = {}, []
+    for tensor in graph.initializer:
+        name, weight = tensor.name, numpy_helper.to_array(tensor)
+        if weight.dtype == np.float32 and weight.size > _SMALL_TENSOR and ".scale" not in name:
+            weights[f"{name}.half"] = weight.astype(np.float16)
+            casts.append(helper.make_node("Cast", [f"{name}.half"], [name], to=TensorProto.FLOAT))
+        else:
+            weights[name] = weight
+    _rebuild(graph, [*casts, *graph.node], weights)
+
+
+def _rebuild(
+    graph: onnx.GraphProto, nodes: list[onnx.NodeProto], weights: dict[str, NDArray[Any]]
+) -> None:
+    tensors = [numpy_helper.from_array(weight, name) for name, weight in weights.items()]
+    graph.CopyFrom(helper.make_graph(nodes, graph.name, graph.input, graph.output, tensors))

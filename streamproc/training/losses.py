@@ -1,0 +1,227 @@
+"""Runs the network on a batch of examples and sums the losses of its heads."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from streamproc.model.context import MEMORY_WIDTH, WINDOW, context_features
+from streamproc.model.labels import BEGIN, CALLSIGN_KINDS, INSIDE, OUTSIDE
+from streamproc.model.network import Network
+from streamproc.model.spans import role_candidates
+from streamproc.training.corpus import LabelledUtterance
+from streamproc.training.examples import Example, Part
+
+_UNLABELLED = -100
+_MIN_ROW_PIECES = 48
+
+Placed = list[tuple[int, Part]]
+"""Each utterance of a batch, with the number of its first word."""
+
+
+def pack(examples: Sequence[Example]) -> tuple[Tensor, ...]:
+    """The encoder's inputs, with turns packed into rows in which they cannot see each other."""
+    width = max(_MIN_ROW_PIECES, *(len(example.pieces.ids) for example in examples))
+    filled: list[int] = []
+    starts = {}
+    for number in sorted(range(len(examples)), key=lambda n: -len(examples[n].pieces.ids)):
+        size = len(examples[number].pieces.ids)
+        row = next((row for row, used in enumerate(filled) if used + size <= width), len(filled))
+        filled += [0] * (row == len(filled))
+        starts[number] = row * width + filled[row]
+        filled[row] += size
+    ids, positions, owners = np.zeros((3, len(filled) * width), np.int64)
+    first, last = [], []
+    for number, example in enumerate(examples):
+        start, pieces = starts[number], example.pieces
+        cells = slice(start, start + len(pieces.ids))
+        ids[cells], positions[cells], owners[cells] = pieces.ids, range(len(pieces.ids)), number + 1
+        first += [start + place for place in pieces.first]
+        last += [start + place for place in pieces.last]
+    rows = owners.reshape(-1, 1, width, 1)
+    mask = torch.as_tensor(rows != rows.swapaxes(2, 3)).bfloat16() * -1e4
+    return *map(torch.as_tensor, (ids, positions, first, last)), mask
+
+
+def _grid(rows: Placed) -> tuple[Tensor, Tensor]:
+    starts = torch.tensor([start for start, _ in rows])
+    lengths = torch.tensor([len(part.words) for _, part in rows])
+    columns = torch.arange(int(lengths.max()))
+    return starts[:, None] + columns.minimum(lengths[:, None] - 1), lengths
+
+
+def _binary(scores: Tensor, gold: Tensor) -> Tensor:
+    known = gold != _UNLABELLED
+    return functional.binary_cross_entropy_with_logits(
+        scores[known], gold[known].float(), reduction="sum"
+    )
+
+
+class Objective:
+    """The training loss.
+
+    Earlier utterances enter as the vectors that they had when last encoded, so a batch can be
+    any mix of turns and no turn is encoded twice in an epoch.
+    """
+
+    def __init__(self, network: Network, utterances: Sequence[LabelledUtterance]) -> None:
+        self._network = network
+        self._labels = network.labels
+        self._frames = {frame.name: number for number, frame in enumerate(self._labels.frames)}
+        # The extra last row stays zero, and pads the window.
+        self.memories = torch.zeros(len(utterances) + 1, MEMORY_WIDTH)
+        self._tradr_acts = self._tradr_act_shares(utterances)
+
+    def __call__(self, examples: Sequence[Example]) -> dict[str, Tensor]:
+        words = self._network.encoder(*pack(examples))
+        placed: Placed = []
+        turn_starts, start = [], 0
+        for example in examples:
+            turn_starts.append(start)
+            for part in example.parts:
+                placed.append((start, part))
+                start += len(part.words)
+        losses = self._word_losses(words, placed, turn_starts)
+        losses["roles"] = self._role_loss(words, placed)
+        losses["acts"] = self._utterance_loss(words, [p for p in placed if p[1].labelled.act])
+        return {name: loss / len(placed) for name, loss in losses.items()}
+
+    def _word_losses(self, words: Tensor, placed: Placed, starts: list[int]) -> dict[str, Tensor]:
+        boundary, target, negated, frame = np.full((4, len(words)), _UNLABELLED)
+        signs, events, slots = self._labels.tag_layers
+        tags = np.full((len(words), slots.stop), _UNLABELLED)
+        for start, part in placed:
+            u, cells = part.labelled, slice(start, start + len(part.words))
+            if u.act:
+                boundary[cells], target[cells], tags[cells, : events.stop] = 0, 0, OUTSIDE
+                boundary[start] = 1
+            if u.slots is not None:
+                tags[cells, slots] = OUTSIDE
+            spans = [(signs.start + CALLSIGN_KINDS.index(s.kind), s.span) for s in u.callsigns]
+            spans += [(slots.start + self._labels.slots.index(s.role), s.span) for s in u.slots or ()]
+            spans += [
+                (events.start + self._labels.spanned_events.index(event.type), event.span)
+                for event in u.events
+                if event.span
+            ]
+            for layer, span in spans:
+                first, last = part.word_span(span)
+                tags[start + first : start + last + 1, layer] = INSIDE
+                tags[start + first, layer] = BEGIN
+            for label in u.frames:
+                word = start + part.word_span(label.target)[0]
+                target[word], negated[word], frame[word] = 1, label.negated, self._frames[label.frame]
+        boundary[starts] = _UNLABELLED
+        boundaries, span_tags, targets, negations, frames = self._network.word_heads(words)
+        gold_tags = torch.from_numpy(tags).flatten()
+        return {
+            "boundaries": _binary(boundaries, torch.from_numpy(boundary)),
+            "spans": 0.4 * functional.nll_loss(span_tags.flatten(0, 1), gold_tags, reduction="sum"),
+            "targets": _binary(targets, torch.from_numpy(target))
+            + _binary(negations, torch.from_numpy(negated)),
+            "frames": functional.cross_entropy(
+                frames, torch.from_numpy(frame), reduction="sum", label_smoothing=0.03
+            ),
+        }
+
+    def _role_loss(self, words: Tensor, placed: Placed) -> Tensor:
+        rows = [
+            (start, part, label, self._frames[label.frame])
+            for start, part in placed
+            for label in part.labelled.frames
+            if len(part.words) > 1 and self._labels.frames[self._frames[label.frame]].roles
+        ]
+        if not rows:
+            return words.new_zeros(())
+        grid, lengths = _grid([(start, part) for start, part, _, _ in rows])
+        offsets = self._labels.role_offsets
+        targets, spans, owners, gold = [], [], [], []
+        for row, (start, part, label, frame) in enumerate(rows):
+            target = part.word_span(label.target)[0]
+            candidates = role_candidates(len(part.words), target)
+            roles = np.full(candidates.shape[1], -1)
+            for role in label.roles:
+                hit = (candidates.T == part.word_span(role.span)).all(1)
+                roles[hit] = self._labels.frames[frame].roles.index(role.role)
+            targets.append(start + target)
+            spans.append(candidates + row * grid.shape[1])
+            owners.append(np.full(len(roles), row))
+            gold.append(roles)
+        frames = torch.tensor([frame for *_, frame in rows])
+        begins, ends = torch.tensor(offsets)[frames], torch.tensor(offsets)[frames + 1]
+        own_pairs = begins[:, None] + torch.arange(int((ends - begins).max()))
+        pairs, columns = own_pairs.minimum(ends[:, None] - 1).unique(return_inverse=True)
+        cells = torch.from_numpy(np.concatenate(spans, axis=1))
+        scores = self._network.role_head(
+            words, grid, torch.tensor(targets), frames, cells, pairs, lengths
+        )
+        owner = torch.from_numpy(np.concatenate(owners))
+        scores = scores.gather(1, columns[owner]).clamp(max=40)
+        odds = scores.exp() * (own_pairs < ends[:, None])[owner]
+        role_of = torch.from_numpy(np.concatenate(gold))
+        right = scores.gather(1, role_of.clamp(min=0)[:, None])[role_of >= 0].sum()
+        # Two choices share the scores, each against a "none" that scores 0: which role a span
+        # has, and which span fills a role.
+        span_chooses = odds.sum(1).log1p().sum()
+        role_chooses = odds.new_zeros(own_pairs.shape).index_add(0, owner, odds).log1p()
+        fillers = torch.zeros(own_pairs.shape).index_put(
+            (owner[role_of >= 0], role_of[role_of >= 0]), torch.tensor(1.0), accumulate=True
+        )
+        return (span_chooses + (role_chooses * fillers.clamp(min=1)).sum()) / 2 - right
+
+    def _utterance_loss(self, words: Tensor, placed: Placed) -> Tensor:
+        if not placed:
+            return words.new_zeros(())
+        head, labels = self._network.context_head, self._labels
+        parts = [part for _, part in placed]
+        grid, lengths = _grid(placed)
+        weights = (torch.arange(grid.shape[1]) < lengths[:, None]) / lengths[:, None]
+        memory = head.remember(words, grid, weights)
+        self.memories[[part.said.key for part in parts]] = memory.detach()
+        keys = [([-1] * WINDOW + [said.key for said in part.earlier])[-WINDOW:] for part in parts]
+        features = np.stack([context_features(part.earlier, part.said) for part in parts])
+        in_context = head(memory, self.memories[torch.tensor(keys)], torch.from_numpy(features))
+
+        gold = [part.labelled for part in parts]
+        act = torch.tensor([labels.acts.index(u.act or "") for u in gold])
+        tradr_act = torch.stack([self._tradr_act_target(u) for u in gold])
+        present = torch.tensor(
+            [[any(e.type == t for e in u.events) for t in labels.events] for u in gold]
+        )
+        broadcast = torch.tensor([u.addressee == "ALL" for u in gold])
+        acts, tradr_acts, events = labels.utterance_outputs
+
+        def loss(scores: Tensor) -> Tensor:
+            return (
+                functional.cross_entropy(scores[:, acts], act, reduction="sum", label_smoothing=0.03)
+                - (scores[:, tradr_acts].log_softmax(-1) * tradr_act).sum()
+                + _binary(scores[:, events], present.long())
+                + 0.3 * _binary(scores[:, -1], broadcast.long())
+            )
+
+        return loss(in_context) + 0.25 * loss(head.alone(memory).float())
+
+    def _tradr_act_target(self, utterance: LabelledUtterance) -> Tensor:
+        if utterance.tradr_act:
+            return torch.tensor([float(a == utterance.tradr_act) for a in self._labels.tradr_acts])
+        # Other text has no public class; its own labels imply one, weakly.
+        unknown = torch.zeros(len(self._labels.tradr_acts))
+        return 0.2 * self._tradr_acts.get(_signature(utterance), unknown)
+
+    def _tradr_act_shares(self, utterances: Iterable[LabelledUtterance]) -> dict[str, Tensor]:
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        for utterance in utterances:
+            if utterance.tradr_act:
+                counts[_signature(utterance)][utterance.tradr_act] += 1
+        return {
+            signature: torch.tensor([seen[act] / seen.total() for act in self._labels.tradr_acts])
+            for signature, seen in counts.items()
+        }
+
+
+def _signature(utterance: LabelledUtterance) -> str:
+    replies = {event.type for event in utterance.events} & {"call.answered", "task.accepted"}
+    return f"{utterance.act} {sorted(replies)}"

@@ -1,0 +1,148 @@
+"""Scores a model on labelled dialogues, from raw text and through the whole pipeline."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from streamproc.model.parser import Model
+from streamproc.model.words import Span
+from streamproc.records.events import Event
+from streamproc.records.frames import ParsedTurn, Utterance
+from streamproc.records.scheme import EVENTS
+from streamproc.records.turns import Turn
+from streamproc.runtime.embedded import Pipeline
+from streamproc.training.corpus import Dialogue, LabelledUtterance, speaker_runs
+
+Placed = list[tuple[int, LabelledUtterance]]
+"""The labelled utterances of a turn, each with the offset of its text."""
+
+
+@dataclass
+class Counts:
+    right: int = 0
+    found: int = 0
+    gold: int = 0
+
+    def add(self, found: Iterable[Hashable], gold: Iterable[Hashable]) -> None:
+        found, gold = set(found), set(gold)
+        self.right += len(found & gold)
+        self.found += len(found)
+        self.gold += len(gold)
+
+    @property
+    def f1(self) -> float:
+        """In percent. With one answer for each item, this is the accuracy."""
+        return 200 * self.right / max(self.found + self.gold, 1)
+
+
+@dataclass
+class Scores:
+    counts: dict[str, Counts] = field(default_factory=lambda: defaultdict(Counts))
+    tradr_classes: dict[str, Counts] = field(default_factory=lambda: defaultdict(Counts))
+
+    def figures(self) -> dict[str, float]:
+        figures = {name: counts.f1 for name, counts in self.counts.items() if counts.gold}
+        if classes := self.tradr_classes.values():
+            figures["tradr_act_macro"] = sum(counts.f1 for counts in classes) / len(classes)
+        return figures
+
+
+def score(model: Model, dialogues: Sequence[Dialogue], *, joined: bool, speakers: bool) -> Scores:
+    """With `joined`, a speaker's consecutive utterances make one turn. Without `speakers`, the
+    pipeline gets neither speakers nor roster."""
+    scores = Scores()
+    for dialogue in dialogues:
+        utterances = dialogue.utterances
+        runs = speaker_runs(dialogue) if joined else [[place] for place in range(len(utterances))]
+        turn_of = {utterances[place].id: str(turn) for turn, run in enumerate(runs) for place in run}
+        turns = [
+            Turn(
+                id=str(turn),
+                text=" ".join(utterances[place].text for place in run),
+                speaker=utterances[run[0]].speaker if speakers else None,
+            )
+            for turn, run in enumerate(runs)
+        ]
+        pipeline = Pipeline(model=model, roster=dialogue.units if speakers else ())
+        for run, result in zip(runs, pipeline.process_many(turns), strict=True):
+            if result.frames is None:
+                raise result.error or AssertionError("turn ids are distinct")
+            placed: Placed = []
+            offset = 0
+            for place in run:
+                placed.append((offset, utterances[place]))
+                offset += len(utterances[place].text) + 1
+            _score_acts(scores, result.frames, placed, speakers)
+            if placed[0][1].act:
+                _score_spans(scores, result.frames, placed)
+                _score_events(scores, result.events, placed, turn_of)
+            if placed[0][1].slots is not None:
+                _score_slots(scores, result.frames, placed)
+    return scores
+
+
+def _moved(span: Span, offset: int) -> Span:
+    return span[0] + offset, span[1] + offset
+
+
+def _covering(turn: ParsedTurn, start: int, end: int) -> Utterance:
+    return max(turn.utterances, key=lambda u: min(u.end, end) - max(u.start, start))
+
+
+def _score_acts(scores: Scores, turn: ParsedTurn, placed: Placed, speakers: bool) -> None:
+    for offset, gold in placed:
+        found = _covering(turn, offset, offset + len(gold.text))
+        if gold.act:
+            scores.counts["act"].add([found.act], [gold.act])
+        if speakers and gold.addressee not in (None, "?"):
+            scores.counts["addressee"].add([found.addressee], [gold.addressee])
+        if gold.tradr_act and found.tradr_act:
+            scores.counts["tradr_act"].add([found.tradr_act], [gold.tradr_act])
+            for act in {found.tradr_act, gold.tradr_act}:
+                scores.tradr_classes[act].add({act} & {found.tradr_act}, {act} & {gold.tradr_act})
+
+
+def _score_spans(scores: Scores, turn: ParsedTurn, placed: Placed) -> None:
+    found = [frame for utterance in turn.utterances for frame in utterance.frames]
+    gold = [(offset, frame) for offset, utterance in placed for frame in utterance.frames]
+    scores.counts["frame"].add(
+        ((f.target.start, f.frame) for f in found), ((at + f.target[0], f.frame) for at, f in gold)
+    )
+    scores.counts["role"].add(
+        ((f.target.start, f.frame, r.role, (r.start, r.end)) for f in found for r in f.roles),
+        ((at + f.target[0], f.frame, r.role, _moved(r.span, at)) for at, f in gold for r in f.roles),
+    )
+    scores.counts["negation"].add(
+        (f.target.start for f in found if f.negated),
+        (at + f.target[0] for at, f in gold if f.negated),
+    )
+    scores.counts["callsign"].add(
+        ((s.kind, (s.start, s.end)) for u in turn.utterances for s in u.callsigns),
+        ((s.kind, _moved(s.span, at)) for at, u in placed for s in u.callsigns),
+    )
+    scores.counts["boundary"].add(
+        (u.start for u in turn.utterances[1:]), (at for at, _ in placed[1:])
+    )
+
+
+def _score_events(
+    scores: Scores, events: Sequence[Event], placed: Placed, turn_of: dict[int, str]
+) -> None:
+    found = {(event.type, event.ref_turn) for event in events if event.type in EVENTS}
+    gold = {
+        (event.type, None if event.ref is None else turn_of.get(event.ref))
+        for _, utterance in placed
+        for event in utterance.events
+    }
+    scores.counts["event"].add(found, gold)
+    scores.counts["event_type"].add((kind for kind, _ in found), (kind for kind, _ in gold))
+    groups = {"task": "task.", "mayday": "mayday", "evacuation": "evacuation"}
+    for name, prefix in (groups | {"victim": "finding.victim"}).items():
+        scores.counts[name].add(*([e for e in s if e[0].startswith(prefix)] for s in (found, gold)))
+
+
+def _score_slots(scores: Scores, turn: ParsedTurn, placed: Placed) -> None:
+    scores.counts["slot"].add(
+        ((s.slot, (s.start, s.end)) for u in turn.utterances for s in u.slots),
+        ((s.role, _moved(s.span, at)) for at, u in placed for s in u.slots or ()),
+    )

@@ -1,0 +1,57 @@
+"""Reads a roster: a CSV file with the columns unit, role and names."""
+
+import csv
+import io
+import os
+from pathlib import Path
+
+from streamproc.errors import InputError, RecordError
+from streamproc.records.base import from_dict
+from streamproc.records.turns import Roster, Unit
+
+MAX_ROSTER_BYTES = 1_000_000
+_COLUMNS = {
+    **dict.fromkeys(("unit", "units", "id", "einheit"), "id"),
+    **dict.fromkeys(("role", "roles", "rolle"), "role"),
+    **dict.fromkeys(("names", "name", "namen", "rufname", "rufnamen"), "names"),
+}
+
+
+def read_roster(path: str | os.PathLike[str]) -> tuple[Unit, ...]:
+    try:
+        with Path(path).open(encoding="utf-8-sig", newline="") as file:
+            text = file.read(MAX_ROSTER_BYTES + 1)
+        if len(text) > MAX_ROSTER_BYTES:
+            raise RecordError(f"a roster may have {MAX_ROSTER_BYTES:,} characters at most")
+        return from_dict({"units": _units(text)}, Roster).units
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: not UTF-8 text: save it as 'CSV UTF-8'") from error
+    except (RecordError, csv.Error) as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def _units(text: str) -> list[Unit]:
+    # The header tells the separator. Rows above it are titles.
+    for separator in ",;\t":
+        rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+        for row in rows:
+            header = [_COLUMNS.get(cell.strip().lower(), cell.strip()) for cell in row]
+            if "id" in header and ("role" in header or "names" in header):
+                return [_unit(header, row, rows.line_num) for row in rows if "".join(row).strip()]
+    raise RecordError("no header row with the columns unit, role and names")
+
+
+def _unit(header: list[str], row: list[str], line: int) -> Unit:
+    cells = {column: cell.strip() for column, cell in zip(header, row, strict=False)}
+    role = cells.get("role", "").upper() or "OPERATOR"
+    names = [name.strip() for name in cells.get("names", "").split("|") if name.strip()]
+    try:
+        if "".join(row[len(header) :]).strip():
+            raise RecordError("more cells than the header has columns: separate names with |")
+        if not cells.get("id"):
+            raise RecordError("the unit is missing")
+        if role not in ("MC", "TL", "OPERATOR"):
+            raise RecordError(f"the role {cells['role']!r} is not MC, TL or OPERATOR")
+        return from_dict({"id": cells["id"], "role": role, "names": names}, Unit)
+    except RecordError as error:
+        raise RecordError(f"line {line}: {error}") from error
