@@ -11,8 +11,8 @@ from streamproc.dialogue.state import MAX_CHANNELS, DialogueState, Heard
 from streamproc.model.context import WINDOW
 from streamproc.model.parser import Judgement, Model, Passage
 from streamproc.model.words import stems
-from streamproc.records.frames import Callsign, Cue, ParsedTurn, Slot, Utterance, Words, words_at
-from streamproc.records.scheme import BROADCAST, Act
+from streamproc.records.frames import Cue, ParsedTurn, Slot, Utterance, Words, words_at
+from streamproc.records.scheme import Act
 from streamproc.records.turns import Control, Roster, Turn
 
 # Low, because the mission stage may know of an open matter that makes a weak cue right.
@@ -39,6 +39,7 @@ def parse_turn(
 
     history = list(state.channels.get(turn.channel or "", ()))
     utterances: list[Utterance] = []
+    called: list[str] = []
     for passage, callsigns in zip(passages, signs, strict=True):
         start, end, text = words_at(turn.text, passage.span)
         current = Heard(speaker, directory.listed_role(speaker), stems(text))
@@ -46,7 +47,8 @@ def parse_turn(
         judgement = model.judge(passage, current, earlier, [heard.memory for heard in history])
         if given and history and judgement.events["call.answered"] > 0.5:
             _learn_from_answer(history[-1], given, directory)
-        addressee = _addressee(callsigns, judgement, speaker, utterances, history)
+        called += [sign.unit for sign in callsigns if sign.kind == "to" and sign.unit != speaker][:1]
+        addressee = called[-1] if called else judgement.addressee
         orders = judgement.act == "Request" or judgement.events["task.ordered"] > 0.3
         slots = model.slots(passage) if orders else ()
         utterances.append(
@@ -106,35 +108,6 @@ def _learn_from_answer(previous: Heard, speaker: str, directory: Directory) -> N
     if previous.is_call and called and previous.speaker != speaker:
         if not directory.is_identified(called):
             directory.learn(called, speaker)
-
-
-def _addressee(
-    callsigns: Sequence[Callsign],
-    judgement: Judgement,
-    speaker: str | None,
-    same_turn: Sequence[Utterance],
-    history: Sequence[Heard],
-) -> str | None:
-    for sign in callsigns:
-        if sign.kind == "to" and sign.unit != speaker:
-            return sign.unit
-    if judgement.broadcast:
-        return BROADCAST
-    if same_turn:
-        return same_turn[-1].addressee
-    if speaker is None:
-        return None
-    # Otherwise the speaker goes on with whoever they last talked to.
-    for heard in reversed(history):
-        if heard.speaker == speaker:
-            if heard.addressee != BROADCAST or heard is history[-1]:
-                return heard.addressee
-        elif heard.speaker and heard.addressee in (speaker, BROADCAST):
-            return heard.speaker
-    answers = judgement.act in ("Affirmative", "Negative", "Confirm", "Disconfirm") or any(
-        judgement.events[answer] > 0.5 for answer in ("call.answered", "question.answered")
-    )
-    return history[-1].speaker if answers and history and history[-1].speaker != speaker else None
 
 
 def _cues(passage: Passage, judgement: Judgement, model: Model) -> tuple[Cue, ...]:

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from streamproc.model.labels import SPEAKER_ROLES
+from streamproc.model.labels import BROADCAST, SPEAKER_ROLES
 
 WINDOW = 8
 MEMORY_WIDTH = 192
@@ -24,6 +24,12 @@ class Spoken(Protocol):
     def stems(self) -> frozenset[str]: ...
 
 
+def addressee_options(earlier: Sequence[Spoken]) -> list[str | None]:
+    """Whom the head can point to: no one known, everyone, or a party to a recent utterance."""
+    parties = [unit for past in earlier[-WINDOW:] for unit in (past.speaker, past.addressee)]
+    return [None, BROADCAST, *[None] * (2 * WINDOW - len(parties)), *parties]
+
+
 def context_features(earlier: Sequence[Spoken], current: Spoken) -> NDArray[np.float32]:
     """A row for each of the last `WINDOW` utterances, padded at the front, and one for `current`.
 
@@ -36,7 +42,7 @@ def context_features(earlier: Sequence[Spoken], current: Spoken) -> NDArray[np.f
             row[1 + SPEAKER_ROLES.index(past.role)] = 1
         if past.speaker and current.speaker:
             row[4 if past.speaker == current.speaker else 5] = 1
-        if past.addressee == "ALL":
+        if past.addressee == BROADCAST:
             row[6] = 1
         elif past.addressee and current.speaker:
             row[7 if past.addressee == current.speaker else 8] = 1

@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import accumulate
 
 SPEAKER_ROLES = ("MC", "TL", "OPERATOR")
+BROADCAST = "ALL"
 CALLSIGN_KINDS = ("to", "from")
 OUTSIDE, BEGIN, INSIDE = range(3)
 
@@ -38,7 +39,7 @@ class Labels:
 
     @cached_property
     def utterance_outputs(self) -> tuple[slice, slice, slice]:
-        """The act, TRADR act and event scores. One more score, the last, is for a broadcast."""
+        """The act, TRADR act and event scores."""
         acts, tradr_acts, events = accumulate(map(len, (self.acts, self.tradr_acts, self.events)))
         return slice(0, acts), slice(acts, tradr_acts), slice(tradr_acts, events)
 

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from streamproc.model.context import FEATURES, MEMORY_WIDTH
-from streamproc.model.labels import Labels
+from streamproc.model.context import FEATURES, MEMORY_WIDTH, WINDOW
+from streamproc.model.labels import OUTSIDE, Labels
 from streamproc.model.spans import MAX_ROLE_WORDS
 
 _DROPOUT = 0.15
@@ -112,16 +112,19 @@ class WordHeads(nn.Module):
     def __init__(self, width: int, labels: Labels) -> None:
         super().__init__()
         self.layers = labels.tag_layers[-1].stop
-        self.tags = _perceptron(width, 256, 1 + 3 * self.layers)
+        self.boundary = _perceptron(2 * width, 96, 1)
+        self.tags = _perceptron(width, 256, 3 * self.layers)
         self.frames = _perceptron(width, 384, 2 + len(labels.frames))
         with torch.no_grad():
             # Nearly every word is outside nearly every span.
-            self.tags.get_parameter("3.bias")[1::3] = 5.0
+            self.tags.get_parameter("3.bias")[OUTSIDE::3] = 5.0
 
     def forward(self, words: Tensor) -> tuple[Tensor, ...]:
-        tags, frames = self.tags(words).float(), self.frames(words).float()
-        span_tags = tags[:, 1:].reshape(-1, self.layers, 3).log_softmax(-1)
-        return tags[:, 0], span_tags, frames[:, 0], frames[:, 1], frames[:, 2:].log_softmax(-1)
+        boundaries = self.boundary(torch.cat([torch.cat([words[:1], words[:-1]]), words], -1))
+        tags = self.tags(words).float().reshape(-1, self.layers, 3).log_softmax(-1)
+        frames = self.frames(words).float()
+        targets, negations = frames[:, 0], frames[:, 1]
+        return boundaries[:, 0].float(), tags, targets, negations, frames[:, 2:].log_softmax(-1)
 
 
 class RoleHead(nn.Module):
@@ -197,11 +200,11 @@ class RoleHead(nn.Module):
 
 
 class ContextHead(nn.Module):
-    """Acts and events, from an utterance's words and the remembered vectors of earlier ones."""
+    """Acts, events and the addressee, from an utterance and the vectors of earlier ones."""
 
     def __init__(self, width: int, labels: Labels, hidden: int = 128) -> None:
         super().__init__()
-        outputs = labels.utterance_outputs[-1].stop + 1
+        outputs = labels.utterance_outputs[-1].stop
         self.salient = nn.Linear(width, 256)
         self.memory = nn.Linear(width + 256, MEMORY_WIDTH)
         self.alone = nn.Linear(MEMORY_WIDTH, outputs)
@@ -209,8 +212,10 @@ class ContextHead(nn.Module):
         self.relation = nn.Linear(FEATURES, hidden, bias=False)
         self.present = nn.Linear(MEMORY_WIDTH, hidden, bias=False)
         self.reader = nn.GRU(hidden, hidden, batch_first=True)
-        self.decide = _perceptron(MEMORY_WIDTH + 3 * hidden, 256, outputs)
-        self.dropout = Dropout(_DROPOUT)
+        self.decide = _perceptron(MEMORY_WIDTH + 3 * hidden, 256, outputs + 2)
+        self.recency = nn.Parameter(torch.randn(WINDOW, hidden) * 0.5)
+        self.point = _perceptron(2 * hidden, 64, 2)
+        self.dropout = Dropout(0.25)
         nn.init.normal_(self.relation.weight, std=0.7)
         with torch.no_grad():
             for bias in (self.alone.bias, self.decide.get_parameter("3.bias")):
@@ -223,15 +228,17 @@ class ContextHead(nn.Module):
         memory = self.memory(self.dropout(torch.cat([mean, peak], -1))).float()
         return functional.layer_norm(memory, (MEMORY_WIDTH,))
 
-    def forward(self, memory: Tensor, earlier: Tensor, features: Tensor) -> Tensor:
+    def forward(self, memory: Tensor, earlier: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
+        """The scores of `Labels.utterance_outputs`, and those of `addressee_options`."""
         relations = self.relation(features).float()
-        steps = self.past(self.dropout(earlier)) + relations[:, :-1] + self.present(memory)[:, None]
-        steps = functional.gelu(steps)
+        now = self.present(memory) + relations[:, -1]
+        steps = functional.gelu(self.past(self.dropout(earlier)) + relations[:, :-1] + now[:, None])
         with torch.autocast(memory.device.type, enabled=False):
             summary = self.reader(steps)[1][0]
         inputs = torch.cat([memory, summary, steps[:, -1], relations[:, -1]], -1)
-        scores: Tensor = self.decide(self.dropout(inputs)).float()
-        return scores
+        scores = self.decide(self.dropout(inputs)).float()
+        pointers = self.point(torch.cat([steps, summary[:, None] + self.recency], -1)).float()
+        return scores[:, :-2], torch.cat([scores[:, -2:], pointers.flatten(1)], -1)
 
 
 class Network(nn.Module):

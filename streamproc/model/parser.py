@@ -2,13 +2,14 @@
 
 import json
 import os
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from streamproc.model.context import MEMORY_WIDTH, WINDOW, Spoken, context_features
+from streamproc.model.context import MEMORY_WIDTH, WINDOW, Spoken, addressee_options, context_features
 from streamproc.model.cpu import load_graphs
 from streamproc.model.decoding import (
     Scores,
@@ -29,6 +30,7 @@ from streamproc.model.words import Span, split_words, written_end
 _STRETCH_WORDS = 39
 _MARGIN_WORDS = 12
 _TARGET = -0.3
+_ADDRESSEE = 0.35
 _MEMORY_SCALE = 32
 
 
@@ -79,7 +81,7 @@ class Judgement:
     act: str
     tradr_act: str | None
     events: dict[str, float]
-    broadcast: bool
+    addressee: str | None
     memory: bytes
 
 
@@ -167,16 +169,20 @@ class Model:
         """The act and event probabilities of an utterance, given those before it."""
         window = b"".join(memories[-WINDOW:]).rjust(WINDOW * MEMORY_WIDTH, b"\0")
         remembered = np.frombuffer(window, np.int8).reshape(WINDOW, -1) / np.float32(_MEMORY_SCALE)
-        memory, scores = self._context(
+        memory, scores, pointers = self._context(
             vectors=passage.vectors, earlier=remembered, features=context_features(earlier, current)
         )
+        addressees: dict[str | None, float] = defaultdict(float, {None: _ADDRESSEE})
+        for unit, share in zip(addressee_options(earlier), pointers.tolist(), strict=True):
+            if unit and unit != current.speaker:
+                addressees[unit] += share
         labels = self.labels
         acts, tradr_acts, events = labels.utterance_outputs
         return Judgement(
             act=labels.acts[scores[acts].argmax()],
             tradr_act=labels.tradr_acts[scores[tradr_acts].argmax()] if labels.tradr_acts else None,
             events=dict(zip(labels.events, sigmoid(scores[events]).tolist(), strict=True)),
-            broadcast=bool(scores[-1] > 0),
+            addressee=max(addressees, key=addressees.__getitem__),
             memory=np.rint(memory * _MEMORY_SCALE).clip(-127, 127).astype(np.int8).tobytes(),
         )
 

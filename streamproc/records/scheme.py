@@ -2,6 +2,8 @@
 
 from typing import Literal, get_args
 
+from streamproc.model.labels import BROADCAST as BROADCAST
+
 SpeakerRole = Literal["MC", "TL", "OPERATOR"]
 Act = Literal[
     "Contact",
@@ -18,8 +20,6 @@ Act = Literal[
     "Social_obligations",
 ]
 ACTS: tuple[str, ...] = get_args(Act)
-
-BROADCAST = "ALL"
 
 KINDS = ("victim", "hazmat", "fire", "smoke", "structure", "object")
 SPANNED_EVENTS = (

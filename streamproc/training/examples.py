@@ -4,11 +4,13 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from streamproc.model.context import WINDOW
 from streamproc.model.pieces import Pieces, Vocabulary
 from streamproc.model.words import Span, split_words, stems
 from streamproc.training.augment import Augmenter
-from streamproc.training.corpus import Dialogue, LabelledUtterance, speaker_runs
+from streamproc.training.corpus import Dialogue, EventLabel, LabelledUtterance, speaker_runs
 
 MAX_TURN_PIECES = 256
 
@@ -41,8 +43,11 @@ class Part:
 
 @dataclass(frozen=True, slots=True)
 class Example:
+    """`uncut` is the first two parts as one, so that a missed boundary loses no event."""
+
     pieces: Pieces
     parts: list[Part]
+    uncut: Part | None
 
 
 class Sampler:
@@ -84,12 +89,17 @@ class Sampler:
         runs = speaker_runs(dialogue)
         while runs:
             run = runs.pop(0)
-            if dialogue.utterances[run[0]].act and self._rng.random() < 0.012:
+            first = dialogue.utterances[run[0]]
+            resumes = len(runs) > 1 and dialogue.utterances[runs[1][0]].speaker == first.speaker
+            if first.act and resumes and self._rng.random() < 0.1:
+                # The corpus has few turns of several utterances; this makes more.
+                yield run + runs.pop(1)
+            elif first.act and self._rng.random() < 0.012:
                 # A keyed-open microphone, or a recogniser that missed the change of speaker.
                 for _ in range(min(len(runs), self._rng.randint(1, 6))):
                     run += runs.pop(0)
                 yield run
-            elif self._rng.random() < 0.55:
+            elif self._rng.random() < 0.65:
                 yield from (run[start : start + 6] for start in range(0, len(run), 6))
             else:
                 yield from ([place] for place in run)
@@ -104,7 +114,17 @@ class Sampler:
             # Users also parse single texts, and a mayday must not need a history to be one.
             window = 0 if self._rng.random() < 0.04 and not _is_reply(u) else WINDOW
             parts.append(Part(u, spans, view[place], view[max(0, place - window) : place]))
-        return Example(self._vocabulary.encode(words), parts)
+        return Example(self._vocabulary.encode(words), parts, _uncut(parts))
+
+
+def _uncut(parts: list[Part]) -> Part | None:
+    if len(parts) < 2 or parts[0].labelled.speaker != parts[1].labelled.speaker:
+        return None
+    one, other = parts[0].labelled, parts[1].labelled
+    main = max(one, other, key=lambda u: (u.act != "Contact", len(u.text)))
+    events = tuple(EventLabel(e.type) for e in one.events + other.events if e.type != "call")
+    both = replace(main, events=events + tuple(e for e in main.events if e.type == "call"))
+    return Part(both, parts[0].words + parts[1].words, parts[0].said, parts[0].earlier)
 
 
 def _is_reply(utterance: LabelledUtterance) -> bool:

@@ -43,10 +43,11 @@ def export_graphs(network: Network, folder: Path, calibration: Sequence[Example]
         grid = torch.arange(vectors.shape[0]) + torch.zeros_like(targets)[:, None]
         return network.role_head(vectors, grid, targets, *chosen)
 
-    def context(vectors: Tensor, earlier: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
+    def context(vectors: Tensor, earlier: Tensor, features: Tensor) -> tuple[Tensor, ...]:
         grid = torch.arange(vectors.shape[0])[None]
         memory = network.context_head.remember(vectors, grid, torch.ones_like(grid) / grid.shape[1])
-        return memory[0], network.context_head(memory, earlier[None], features[None])[0]
+        scores, addressees = network.context_head(memory, earlier[None], features[None])
+        return memory[0], scores[0], addressees[0].softmax(-1)
 
     vectors, places = torch.zeros(5, network.shape.width), torch.arange(3)
     graphs = [
@@ -64,7 +65,7 @@ def export_graphs(network: Network, folder: Path, calibration: Sequence[Example]
         _trace(
             network,
             context,
-            2,
+            3,
             vectors=vectors,
             earlier=torch.zeros(WINDOW, MEMORY_WIDTH),
             features=torch.zeros(WINDOW + 1, FEATURES),

@@ -8,10 +8,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from streamproc.model.context import MEMORY_WIDTH, WINDOW, context_features
+from streamproc.model.context import MEMORY_WIDTH, WINDOW, addressee_options, context_features
 from streamproc.model.labels import BEGIN, CALLSIGN_KINDS, INSIDE, OUTSIDE
 from streamproc.model.network import Network
 from streamproc.model.spans import role_candidates
+from streamproc.records.scheme import BROADCAST
 from streamproc.training.corpus import LabelledUtterance
 from streamproc.training.examples import Example, Part
 
@@ -78,15 +79,18 @@ class Objective:
     def __call__(self, examples: Sequence[Example]) -> dict[str, Tensor]:
         words = self._network.encoder(*pack(examples))
         placed: Placed = []
+        uncut: Placed = []
         turn_starts, start = [], 0
         for example in examples:
             turn_starts.append(start)
+            if example.uncut:
+                uncut.append((start, example.uncut))
             for part in example.parts:
                 placed.append((start, part))
                 start += len(part.words)
         losses = self._word_losses(words, placed, turn_starts)
         losses["roles"] = self._role_loss(words, placed)
-        losses["acts"] = self._utterance_loss(words, [p for p in placed if p[1].labelled.act])
+        losses["acts"] = self._utterance_loss(words, [p for p in placed if p[1].labelled.act], uncut)
         return {name: loss / len(placed) for name, loss in losses.items()}
 
     def _word_losses(self, words: Tensor, placed: Placed, starts: list[int]) -> dict[str, Tensor]:
@@ -172,18 +176,19 @@ class Objective:
         )
         return (span_chooses + (role_chooses * fillers.clamp(min=1)).sum()) / 2 - right
 
-    def _utterance_loss(self, words: Tensor, placed: Placed) -> Tensor:
+    def _utterance_loss(self, words: Tensor, placed: Placed, uncut: Placed) -> Tensor:
         if not placed:
             return words.new_zeros(())
         head, labels = self._network.context_head, self._labels
-        parts = [part for _, part in placed]
-        grid, lengths = _grid(placed)
+        parts = [part for _, part in placed + uncut]
+        grid, lengths = _grid(placed + uncut)
         weights = (torch.arange(grid.shape[1]) < lengths[:, None]) / lengths[:, None]
         memory = head.remember(words, grid, weights)
-        self.memories[[part.said.key for part in parts]] = memory.detach()
+        self.memories[[part.said.key for _, part in placed]] = memory[: len(placed)].detach()
         keys = [([-1] * WINDOW + [said.key for said in part.earlier])[-WINDOW:] for part in parts]
         features = np.stack([context_features(part.earlier, part.said) for part in parts])
-        in_context = head(memory, self.memories[torch.tensor(keys)], torch.from_numpy(features))
+        earlier = self.memories[torch.tensor(keys)]
+        in_context, addressees = head(memory, earlier, torch.from_numpy(features))
 
         gold = [part.labelled for part in parts]
         act = torch.tensor([labels.acts.index(u.act or "") for u in gold])
@@ -191,7 +196,6 @@ class Objective:
         present = torch.tensor(
             [[any(e.type == t for e in u.events) for t in labels.events] for u in gold]
         )
-        broadcast = torch.tensor([u.addressee == "ALL" for u in gold])
         acts, tradr_acts, events = labels.utterance_outputs
 
         def loss(scores: Tensor) -> Tensor:
@@ -199,10 +203,11 @@ class Objective:
                 functional.cross_entropy(scores[:, acts], act, reduction="sum", label_smoothing=0.03)
                 - (scores[:, tradr_acts].log_softmax(-1) * tradr_act).sum()
                 + _binary(scores[:, events], present.long())
-                + 0.3 * _binary(scores[:, -1], broadcast.long())
             )
 
-        return loss(in_context) + 0.25 * loss(head.alone(memory).float())
+        right = torch.tensor([_right_addressees(part) for part in parts])
+        missed = addressees.logsumexp(-1) - addressees.masked_fill(~right, -1e4).logsumexp(-1)
+        return loss(in_context) + 0.25 * loss(head.alone(memory).float()) + 0.4 * missed.sum()
 
     def _tradr_act_target(self, utterance: LabelledUtterance) -> Tensor:
         if utterance.tradr_act:
@@ -220,6 +225,15 @@ class Objective:
             signature: torch.tensor([seen[act] / seen.total() for act in self._labels.tradr_acts])
             for signature, seen in counts.items()
         }
+
+
+def _right_addressees(part: Part) -> list[bool]:
+    options, u = addressee_options(part.earlier), part.labelled
+    if u.addressee != BROADCAST and any(sign.kind == "to" for sign in u.callsigns):
+        # The call sign settles it, so any answer will do.
+        return [True] * len(options)
+    right = [option is not None and option == u.addressee for option in options]
+    return [not any(right), *right[1:]]
 
 
 def _signature(utterance: LabelledUtterance) -> str:
