@@ -83,7 +83,7 @@ def _train(command: argparse.ArgumentParser) -> None:
         help="the public TRADR tables, for the eight German act classes and the order slots",
     )
     command.add_argument("--encoder", default=DEFAULT_ENCODER, help="a hub name or a folder")
-    command.add_argument("--epochs", type=positive, default=24, help="default: %(default)s")
+    command.add_argument("--epochs", type=positive, default=18, help="default: %(default)s")
     command.add_argument("--seed", type=int, default=0, help="default: %(default)s")
 
 

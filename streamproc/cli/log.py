@@ -82,7 +82,9 @@ def _frames(turn: ParsedTurn) -> Iterable[Text]:
         yield Text(f"{_INDENT}{utterance.act}", "italic")
         for frame in utterance.frames:
             name = f"{'not ' * frame.negated}{frame.frame}"
-            line = Text.assemble(_INDENT, "  ", (name, "blue"), f' "{printable(frame.target.text)}"')
+            line = Text.assemble(
+                _INDENT, "  ", (name, "blue"), f' "{printable(frame.target.text)}"'
+            )
             for role in frame.roles:
                 line.append(f" {role.role}=", "dim").append(f'"{printable(role.text)}"')
             yield line

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from streamproc.cli.console import warn, write_records
 from streamproc.cli.sources import arrivals, progress
-from streamproc.records.frames import ParsedTurn
 from streamproc.records.events import Event
+from streamproc.records.frames import ParsedTurn
 from streamproc.records.state import State
 from streamproc.runtime.embedded import Pipeline
 

@@ -61,7 +61,9 @@ class RosterIndex:
     def owners(self, name: str) -> set[str]:
         """The units that go by this name. Grouping tells 1/11 from 11/1 where both exist."""
         parts = name_parts(name)
-        return self._owners.get(parts) or self._owners.get("".join(parts), set()) if parts else set()
+        return (
+            self._owners.get(parts) or self._owners.get("".join(parts), set()) if parts else set()
+        )
 
     def numbered(self, name: str) -> set[str]:
         """The units that a bare number may be short for, as in "go for five"."""

@@ -82,7 +82,11 @@ def with_digits(tokens: Sequence[str]) -> list[str]:
                 out.append(str(value))
             room = 10 if value in _TENS else 1
         else:
-            between_numbers = out and out[-1].isdecimal() and (following in (*_VALUES, "oh") or following.isdecimal())
+            between_numbers = (
+                out
+                and out[-1].isdecimal()
+                and (following in (*_VALUES, "oh") or following.isdecimal())
+            )
             out.append("0" if token in ("oh", "o") and between_numbers else token)
             room = 0
     return out

@@ -47,7 +47,9 @@ def parse_turn(
         judgement = model.judge(passage, current, earlier, [heard.memory for heard in history])
         if given and history and judgement.events["call.answered"] > 0.5:
             _learn_from_answer(history[-1], given, directory)
-        called += [sign.unit for sign in callsigns if sign.kind == "to" and sign.unit != speaker][:1]
+        called += [sign.unit for sign in callsigns if sign.kind == "to" and sign.unit != speaker][
+            :1
+        ]
         addressee = called[-1] if called else judgement.addressee
         orders = judgement.act == "Request" or judgement.events["task.ordered"] > 0.3
         slots = model.slots(passage) if orders else ()
@@ -92,7 +94,9 @@ def parse_turn(
         else heard
         for heard in history
     )
-    return replace(state, number=parsed.number, learned=directory.learned, channels=channels), parsed
+    return replace(
+        state, number=parsed.number, learned=directory.learned, channels=channels
+    ), parsed
 
 
 def _identified(heard: Heard, directory: Directory) -> Heard:
@@ -105,9 +109,9 @@ def _identified(heard: Heard, directory: Directory) -> Heard:
 def _learn_from_answer(previous: Heard, speaker: str, directory: Directory) -> None:
     """Whoever answers a call to an unknown name goes by that name."""
     called = previous.addressee
-    if previous.is_call and called and previous.speaker != speaker:
-        if not directory.is_identified(called):
-            directory.learn(called, speaker)
+    answered = previous.is_call and previous.speaker != speaker
+    if answered and called and not directory.is_identified(called):
+        directory.learn(called, speaker)
 
 
 def _cues(passage: Passage, judgement: Judgement, model: Model) -> tuple[Cue, ...]:

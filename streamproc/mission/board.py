@@ -11,7 +11,9 @@ def board(state: MissionState) -> State:
         mission=state.mission,
         seq=state.seq,
         time=state.time,
-        units=tuple(UnitStatus(**_fields(s, UnitStatus)) for _, s in sorted(state.stations.items())),
+        units=tuple(
+            UnitStatus(**_fields(s, UnitStatus)) for _, s in sorted(state.stations.items())
+        ),
         tasks=tuple(
             Task(
                 **_fields(task, Item),

@@ -5,7 +5,9 @@ import re
 from streamproc.dialogue.numbers import plain_tokens, with_digits
 from streamproc.model.words import fold
 
-_CONJUNCTIONS = re.compile(r",|\b(?:and|und|plus|sowie)\b|\b(?:mit|with)\b(?= .*(?:kind|child|baby))")
+_CONJUNCTIONS = re.compile(
+    r",|\b(?:and|und|plus|sowie)\b|\b(?:mit|with)\b(?= .*(?:kind|child|baby))"
+)
 _RANGE = re.compile(r"\b(?:or|to|oder|bis)\b|\d\s*[-\u2013]\s*\d|\d[.,]\d")
 _ONE = {
     *("a", "an", "another", "someone", "somebody", "jemand", "jemanden", "second", "third"),

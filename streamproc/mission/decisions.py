@@ -98,7 +98,7 @@ def _linked(speech: Speech, cue: Cue, fits: list[tuple[float, Matter]]) -> Itera
         if cue.type in _REPORTS and cue.confidence >= _UNLINKED_REPORT:
             yield Decision(cue.type, cue.confidence)
         return
-    answered = set()
+    answered: set[int] = set()
     for fit, matter in fits:
         # One reply can answer several matters, but only one unit's share of the same order.
         if (not answered or fit > 0) and matter.opened not in answered:

@@ -16,7 +16,14 @@ from streamproc.records.frames import ParsedTurn
 from streamproc.records.scheme import OPENERS, REPLIES
 from streamproc.records.state import Alert, Finding, Item, Request
 
-LIMITS = {"calls": 16, "questions": 60, "tasks": 250, "findings": 250, "requests": 60, "alerts": 100}
+LIMITS = {
+    "calls": 16,
+    "questions": 60,
+    "tasks": 250,
+    "findings": 250,
+    "requests": 60,
+    "alerts": 100,
+}
 MAX_STATIONS = 500
 _STATUS_AFTER = {
     "call": "open",
@@ -108,7 +115,9 @@ class Ledger:
                 replace(
                     known,
                     touched=self.state.utterances,
-                    status=known.status if status == "accepted" and known.status == "in_progress" else status,
+                    status=known.status
+                    if status == "accepted" and known.status == "in_progress"
+                    else status,
                 )
                 if known.id == matter.id
                 else known
@@ -123,7 +132,11 @@ class Ledger:
             unit = speaker if topic == "mayday" else speech.utterance.addressee
             what, where = phrases.content(speech), phrases.place(speech)
         else:
-            others = [d.subject for d in all_ if d.subject and d.subject != subject and d.type != "position"]
+            others = [
+                d.subject
+                for d in all_
+                if d.subject and d.subject != subject and d.type != "position"
+            ]
             unit, what = speaker, phrases.clipped(subject.text)
             where = what if topic == "position" else phrases.place_of(speech, subject, others)
         count = count_of(what) if what and topic in ("finding", "resource") else None
@@ -165,7 +178,7 @@ class Ledger:
     def _update_station(self, **fields: Any) -> None:
         if unit := self._turn.speaker:
             stations = dict(self.state.stations)
-            station = replace(stations.pop(unit, None) or Station(unit=unit), **fields)
+            station = replace(stations.pop(unit, Station(unit=unit)), **fields)
             if len(stations) >= MAX_STATIONS:
                 del stations[next(iter(stations))]
             self._set("stations", stations | {unit: station})

@@ -25,7 +25,9 @@ _SAYS_WHERE = {
 def clipped(phrase: str) -> str | None:
     """An event's `start` and `end` still point to all of the words."""
     phrase = " ".join(phrase.split()).strip(" ,.;:!-")
-    return (phrase[: MAX_PHRASE_LENGTH - 1] + "…" if len(phrase) > MAX_PHRASE_LENGTH else phrase) or None
+    return (
+        phrase[: MAX_PHRASE_LENGTH - 1] + "…" if len(phrase) > MAX_PHRASE_LENGTH else phrase
+    ) or None
 
 
 def content(speech: Speech) -> str | None:
@@ -83,7 +85,9 @@ def place_of(speech: Speech, subject: Words, others: list[Words]) -> str | None:
     for frame in about:
         # The place may be inside the thing's own phrase: "found a man in the hallway".
         for role in frame.roles:
-            rest = speech.turn.text[subject.end : role.end].split() if overlaps(role, subject) else []
+            rest = (
+                speech.turn.text[subject.end : role.end].split() if overlaps(role, subject) else []
+            )
             if len(rest) > 1 and rest[0].lower() in _PREPOSITIONS:
                 return clipped(" ".join(rest))
     taken = [frame for other in others for frame in frames_about(speech, other)]

@@ -2,8 +2,6 @@
 
 from datetime import datetime
 
-import msgspec
-
 from streamproc.records.base import Record
 from streamproc.records.state import Alert, Finding, Item, Request, UnitStatus
 

@@ -1,4 +1,4 @@
-"""The network, defined once in torch. Training runs it on batches; export traces it for one turn."""
+"""The network, defined once in torch. Training runs batches; export traces one turn."""
 
 from dataclasses import dataclass
 
@@ -27,7 +27,7 @@ class EncoderShape:
 
 
 class Dropout(nn.Module):
-    """Draws eight decisions from each random number: torch's own took a tenth of a training step."""
+    """Draws eight decisions from each random number: torch's own takes a tenth of a step."""
 
     def __init__(self, share: float) -> None:
         super().__init__()
@@ -130,7 +130,9 @@ class WordHeads(nn.Module):
 class RoleHead(nn.Module):
     """Scores spans as roles, after reading the utterance once for each target."""
 
-    def __init__(self, width: int, labels: Labels, hidden: int = 192, span_width: int = 160) -> None:
+    def __init__(
+        self, width: int, labels: Labels, hidden: int = 192, span_width: int = 160
+    ) -> None:
         super().__init__()
         self.word = nn.Linear(width, hidden)
         self.target = nn.Linear(width, hidden)

@@ -9,7 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
-from streamproc.model.context import MEMORY_WIDTH, WINDOW, Spoken, addressee_options, context_features
+from streamproc.model.context import (
+    MEMORY_WIDTH,
+    WINDOW,
+    Spoken,
+    addressee_options,
+    context_features,
+)
 from streamproc.model.cpu import load_graphs
 from streamproc.model.decoding import (
     Scores,
@@ -202,7 +208,9 @@ class Model:
                 name=self.labels.frames[frame].name,
                 target=targets[word],
                 negated=bool(passage.negations[word] > 0),
-                confidence=float(sigmoid(passage.targets[word]) * np.exp(passage.frames[word, frame])),
+                confidence=float(
+                    sigmoid(passage.targets[word]) * np.exp(passage.frames[word, frame])
+                ),
                 roles=[
                     role
                     for role in roles.get(word, ())

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from tokenizers import Tokenizer
 from tokenizers.models import Unigram
 
 from streamproc.model.words import fold
@@ -27,7 +28,7 @@ class Vocabulary:
 
     def __init__(self, entries: Sequence[tuple[str, float]]) -> None:
         self.entries = [(piece, score) for piece, score in entries]
-        self._unigram = Unigram(self.entries, UNKNOWN, False)
+        self._tokenizer = Tokenizer(Unigram(self.entries, UNKNOWN, False))
         self.word_pieces = lru_cache(maxsize=1 << 15)(self._word_pieces)
 
     def _word_pieces(self, word: str) -> list[int]:
@@ -38,8 +39,8 @@ class Vocabulary:
             spellings = ["\u2581" + word, "\u2581" + word.capitalize(), "\u2581" + word.upper()]
         else:
             spellings = [word]
-        ids = max(
-            ([token.id for token in self._unigram.tokenize(spelling)] for spelling in spellings),
+        ids: list[int] = max(
+            (self._tokenizer.encode(spelling).ids for spelling in spellings),
             key=lambda ids: (UNKNOWN not in ids, sum(self.entries[piece][1] for piece in ids)),
         )
         return ids if len(ids) <= MAX_WORD_PIECES else [*ids[: MAX_WORD_PIECES - 1], ids[-1]]

@@ -1,4 +1,4 @@
-"""Generates the files of schemas/ from the record types: `python -m streamproc.records.schemas DIR`."""
+"""Generates the files of schemas/ from the record types; `make schemas` runs it."""
 
 import json
 import sys
@@ -21,7 +21,7 @@ def schema(record: type) -> dict[str, Any]:
         for field in definition.get("properties", {}).values():
             if field.get("default") == "":
                 del field["default"]
-    root = definitions.pop(record.__name__)
+    root: dict[str, Any] = definitions.pop(record.__name__)
     if root["properties"].get("kind") == {"enum": ["turn"]}:
         root["required"].remove("kind")
     draft = {"$schema": "https://json-schema.org/draft/2020-12/schema"}

@@ -7,7 +7,9 @@ import msgspec
 
 from streamproc.records.base import Name, Probability, Record
 
-TaskStatus = Literal["ordered", "accepted", "in_progress", "done", "failed", "declined", "cancelled"]
+TaskStatus = Literal[
+    "ordered", "accepted", "in_progress", "done", "failed", "declined", "cancelled"
+]
 
 
 class Item(msgspec.Struct, frozen=True, kw_only=True):

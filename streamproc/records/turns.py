@@ -87,5 +87,7 @@ def read_entry(fields: dict[str, Any], **defaults: Any) -> Turn | Control:
     try:
         msgspec.json.encode(entry)
     except UnicodeError as error:
-        raise RecordError("the text holds half of a surrogate pair, which is not Unicode") from error
+        raise RecordError(
+            "the text holds half of a surrogate pair, which is not Unicode"
+        ) from error
     return entry

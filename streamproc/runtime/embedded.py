@@ -81,7 +81,7 @@ class Pipeline:
         return board(known.mission if known else MissionState(mission=name))
 
     def process(self, turn: Input) -> Result:
-        """Takes a text, a `Turn` or its fields. Raises `RecordError` for one that cannot be used."""
+        """Takes a text, a `Turn` or its fields. Raises `RecordError` if it cannot be used."""
         entry = self._check(turn)
         result = self._apply(entry, self._read(entry))
         if result.error:

@@ -106,7 +106,11 @@ def speaker_runs(dialogue: Dialogue) -> list[list[int]]:
     """The places of each speaker's consecutive utterances."""
     runs: list[list[int]] = []
     for place, utterance in enumerate(dialogue.utterances):
-        if runs and utterance.speaker and utterance.speaker == dialogue.utterances[place - 1].speaker:
+        if (
+            runs
+            and utterance.speaker
+            and utterance.speaker == dialogue.utterances[place - 1].speaker
+        ):
             runs[-1].append(place)
         else:
             runs.append([place])

@@ -46,7 +46,9 @@ def fit(
         for step, batch in enumerate(batches):
             done = (epoch + (step + 0.5) / len(batches)) / epochs
             # The second term warms up the fresh optimiser of a resumed run, too.
-            share = min(done / _WARM_UP, (len(optimizer.state) > 0) + 0.1, (1 - done) / (1 - _WARM_UP))
+            share = min(
+                done / _WARM_UP, (len(optimizer.state) > 0) + 0.1, (1 - done) / (1 - _WARM_UP)
+            )
             for group, rate in zip(optimizer.param_groups, rates, strict=True):
                 group["lr"] = rate * share
             with torch.autocast("cpu", torch.bfloat16, enabled=_has_bfloat16()):

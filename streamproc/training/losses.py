@@ -90,7 +90,9 @@ class Objective:
                 start += len(part.words)
         losses = self._word_losses(words, placed, turn_starts)
         losses["roles"] = self._role_loss(words, placed)
-        losses["acts"] = self._utterance_loss(words, [p for p in placed if p[1].labelled.act], uncut)
+        losses["acts"] = self._utterance_loss(
+            words, [p for p in placed if p[1].labelled.act], uncut
+        )
         return {name: loss / len(placed) for name, loss in losses.items()}
 
     def _word_losses(self, words: Tensor, placed: Placed, starts: list[int]) -> dict[str, Tensor]:
@@ -105,7 +107,9 @@ class Objective:
             if u.slots is not None:
                 tags[cells, slots] = OUTSIDE
             spans = [(signs.start + CALLSIGN_KINDS.index(s.kind), s.span) for s in u.callsigns]
-            spans += [(slots.start + self._labels.slots.index(s.role), s.span) for s in u.slots or ()]
+            spans += [
+                (slots.start + self._labels.slots.index(s.role), s.span) for s in u.slots or ()
+            ]
             spans += [
                 (events.start + self._labels.spanned_events.index(event.type), event.span)
                 for event in u.events
@@ -117,7 +121,11 @@ class Objective:
                 tags[start + first, layer] = BEGIN
             for label in u.frames:
                 word = start + part.word_span(label.target)[0]
-                target[word], negated[word], frame[word] = 1, label.negated, self._frames[label.frame]
+                target[word], negated[word], frame[word] = (
+                    1,
+                    label.negated,
+                    self._frames[label.frame],
+                )
         boundary[starts] = _UNLABELLED
         boundaries, span_tags, targets, negations, frames = self._network.word_heads(words)
         gold_tags = torch.from_numpy(tags).flatten()
@@ -148,7 +156,7 @@ class Objective:
             candidates = role_candidates(len(part.words), target)
             roles = np.full(candidates.shape[1], -1)
             for role in label.roles:
-                hit = (candidates.T == part.word_span(role.span)).all(1)
+                hit = np.equal(candidates.T, part.word_span(role.span)).all(1)
                 roles[hit] = self._labels.frames[frame].roles.index(role.role)
             targets.append(start + target)
             spans.append(candidates + row * grid.shape[1])
@@ -157,9 +165,9 @@ class Objective:
         frames = torch.tensor([frame for *_, frame in rows])
         begins, ends = torch.tensor(offsets)[frames], torch.tensor(offsets)[frames + 1]
         own_pairs = begins[:, None] + torch.arange(int((ends - begins).max()))
-        pairs, columns = own_pairs.minimum(ends[:, None] - 1).unique(return_inverse=True)
+        pairs, columns = torch.unique(own_pairs.minimum(ends[:, None] - 1), return_inverse=True)
         cells = torch.from_numpy(np.concatenate(spans, axis=1))
-        scores = self._network.role_head(
+        scores: Tensor = self._network.role_head(
             words, grid, torch.tensor(targets), frames, cells, pairs, lengths
         )
         owner = torch.from_numpy(np.concatenate(owners))
@@ -200,13 +208,17 @@ class Objective:
 
         def loss(scores: Tensor) -> Tensor:
             return (
-                functional.cross_entropy(scores[:, acts], act, reduction="sum", label_smoothing=0.03)
+                functional.cross_entropy(
+                    scores[:, acts], act, reduction="sum", label_smoothing=0.03
+                )
                 - (scores[:, tradr_acts].log_softmax(-1) * tradr_act).sum()
                 + _binary(scores[:, events], present.long())
             )
 
         right = torch.tensor([_right_addressees(part) for part in parts])
-        missed = addressees.logsumexp(-1) - addressees.masked_fill(~right, -1e4).logsumexp(-1)
+        missed: Tensor = addressees.logsumexp(-1) - addressees.masked_fill(~right, -1e4).logsumexp(
+            -1
+        )
         return loss(in_context) + 0.25 * loss(head.alone(memory).float()) + 0.4 * missed.sum()
 
     def _tradr_act_target(self, utterance: LabelledUtterance) -> Tensor:

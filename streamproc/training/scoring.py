@@ -54,7 +54,9 @@ def score(model: Model, dialogues: Sequence[Dialogue], *, joined: bool, speakers
     for dialogue in dialogues:
         utterances = dialogue.utterances
         runs = speaker_runs(dialogue) if joined else [[place] for place in range(len(utterances))]
-        turn_of = {utterances[place].id: str(turn) for turn, run in enumerate(runs) for place in run}
+        turn_of = {
+            utterances[place].id: str(turn) for turn, run in enumerate(runs) for place in run
+        }
         turns = [
             Turn(
                 id=str(turn),
@@ -110,7 +112,11 @@ def _score_spans(scores: Scores, turn: ParsedTurn, placed: Placed) -> None:
     )
     scores.counts["role"].add(
         ((f.target.start, f.frame, r.role, (r.start, r.end)) for f in found for r in f.roles),
-        ((at + f.target[0], f.frame, r.role, _moved(r.span, at)) for at, f in gold for r in f.roles),
+        (
+            (at + f.target[0], f.frame, r.role, _moved(r.span, at))
+            for at, f in gold
+            for r in f.roles
+        ),
     )
     scores.counts["negation"].add(
         (f.target.start for f in found if f.negated),

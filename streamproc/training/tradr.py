@@ -6,7 +6,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from streamproc.errors import InputError
-from streamproc.records.turns import SpeakerRole, Unit
+from streamproc.records.scheme import SpeakerRole
+from streamproc.records.turns import Unit
 from streamproc.training.corpus import Dialogue, LabelledUtterance, RoleLabel
 
 ACTS = [
@@ -54,7 +55,9 @@ def _slots(row: dict[str, str]) -> tuple[RoleLabel, ...]:
     found: list[RoleLabel] = []
     for slot in SLOTS:
         end, previous = 0, "O"
-        for word, tag in zip(row["tokens"].split(), row[f"{slot.lower()}_tags"].split(), strict=False):
+        for word, tag in zip(
+            row["tokens"].split(), row[f"{slot.lower()}_tags"].split(), strict=False
+        ):
             start = row["tokens"].index(word, end)
             end = start + len(word)
             if tag == "I" and previous != "O":
@@ -67,7 +70,9 @@ def _slots(row: dict[str, str]) -> tuple[RoleLabel, ...]:
 
 def add_training_labels(dialogues: list[Dialogue], folder: Path) -> list[Dialogue]:
     """Gives the TRADR utterances their public act class, and appends the slot-labelled orders."""
-    classes = {(u.id, u.text): u.tradr_act for u in read_table(folder / "acts-train.csv").utterances}
+    classes = {
+        (u.id, u.text): u.tradr_act for u in read_table(folder / "acts-train.csv").utterances
+    }
     labelled = [
         replace(
             dialogue,

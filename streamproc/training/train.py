@@ -56,7 +56,9 @@ def train(
     network, vocabulary = load_pretrained(encoder, labels, (u.text for u in utterances))
     sampler = Sampler(dialogues, vocabulary, seed)
     objective = Objective(network, utterances)
-    fit(network, objective, sampler, epochs=epochs, seed=seed, checkpoint=out / _CHECKPOINT, run=run)
+    fit(
+        network, objective, sampler, epochs=epochs, seed=seed, checkpoint=out / _CHECKPOINT, run=run
+    )
 
     calibration = sampler.epoch(seed)[:_CALIBRATION_TURNS]
     entries = json.dumps(vocabulary.entries, ensure_ascii=False, separators=(",", ":"))

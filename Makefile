@@ -1,0 +1,38 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+DEMO := examples/harbour-fire
+
+.PHONY: demo test lint schemas bench wheel
+
+demo: $(VENV)/.base
+	@$(BIN)/streamproc run $(DEMO).jsonl --roster $(DEMO).csv --format log
+
+test: $(VENV)/.test
+	$(BIN)/pytest
+
+lint: $(VENV)/.test $(VENV)/.lint $(VENV)/.train
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+schemas: $(VENV)/.base
+	$(BIN)/python -m streamproc.records.schemas schemas
+
+bench: $(VENV)/.base
+	$(BIN)/python benchmarks/embedded.py
+
+wheel: $(BIN)/python
+	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.base: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+# One stamp for each extra of pyproject.toml.
+$(VENV)/.test $(VENV)/.lint $(VENV)/.train: $(VENV)/.%: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable '.[$*]'
+	@touch $@
