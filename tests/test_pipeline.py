@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 import pytest
-from conftest import ROSTER, corpus_turns
+from conftest import ROOT, ROSTER, corpus_turns
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -102,3 +102,9 @@ def test_main_job_needs_no_torch_or_kafka():
         "print({'torch', 'faust', 'kafka', 'aiokafka'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_python_example_of_the_docs_runs(capsys):
+    example = (ROOT / "docs" / "python.md").read_text().split("```python")[1].split("```")[0]
+    exec(example, {})
+    assert "finding.victim E2 one adult in the back bedroom" in capsys.readouterr().out
