@@ -106,7 +106,7 @@ def test_german_order_has_its_public_class_and_slots(say):
     slots = {slot.slot: slot.text for slot in utterance.slots}
     assert slots["Einheit"] == "Angriffstrupp"
     assert slots["Mittel"] == "mit dem C-Rohr"
-    assert slots["Weg"] == "über die Treppe"
+    assert slots["Auftrag"] == "zur Brandbekämpfung"
 
 
 def test_channels_have_their_own_context(model):

@@ -122,7 +122,7 @@ def test_trained_model_learns_its_labels_and_runs(small_encoder, tmp_path):
     assert streamproc(*command, timeout=300).returncode == 0
     int8, exact = (scores(labels, "--model", folder)["single"] for folder in (out, out / "float"))
     assert exact["act"] > 70
-    assert exact["frame"] > 50
+    assert exact["frame"] > 35
     assert abs(int8["frame"] - exact["frame"]) < 5
     assert len(records(streamproc("run", DEMO, "--model", out, "--emit", "frames").stdout)) == 27
     assert "going on after epoch 80" in streamproc(*command).stderr

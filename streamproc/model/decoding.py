@@ -14,7 +14,9 @@ Scores = NDArray[np.float32]
 MAX_UTTERANCE_WORDS = 64
 # Log odds. A false cut costs roles and an act, a missed one only an act.
 _BOUNDARY = 0.5
-_ROLE = 0.25
+# A cut at the end of a sentence costs no role.
+_SENTENCE_END = 3.5
+_ROLE = 0.5
 
 
 def sigmoid(scores: Scores) -> Scores:
@@ -26,6 +28,7 @@ def utterance_spans(boundaries: Scores, words: Sequence[str]) -> list[Span]:
     """Cuts a turn where the model says, and an overlong stretch at its likeliest place."""
     # Punctuation closes an utterance and never opens one.
     scores = np.where([word[0].isalnum() or word in "[<" for word in words], boundaries, -np.inf)
+    scores[1:] += [_SENTENCE_END * (word in ".?!") for word in words[:-1]]
     cuts = [0]
     for cut in [*(np.flatnonzero(scores[1:] > _BOUNDARY) + 1).tolist(), len(words)]:
         while cut - cuts[-1] > MAX_UTTERANCE_WORDS:

@@ -35,9 +35,11 @@ from streamproc.model.words import Span, split_words, written_end
 # give its outer words their context. With 8 pieces a word at most, a stretch always fits.
 _STRETCH_WORDS = 39
 _MARGIN_WORDS = 12
-_TARGET = -0.3
+_TARGET = 0.0
 _ADDRESSEE = 0.35
 _MEMORY_SCALE = 32
+# For O, B and I. Slots are learned from few orders, and tend to stop short.
+_SLOT_BIAS = np.array([0, 0, 2], np.float32)
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,7 +131,7 @@ class Model:
     def callsigns(self, passage: Passage) -> list[tuple[str, Span]]:
         """The words that name the station called (`to`) and the one speaking (`from`)."""
         layers = self.labels.tag_layers[0]
-        found = self._tagged(passage, CALLSIGN_KINDS, layers)
+        found = self._tagged(passage.tags[:, layers], CALLSIGN_KINDS)
 
         def doubt(sign: tuple[str, Span]) -> float:
             layer = layers.start + CALLSIGN_KINDS.index(sign[0])
@@ -143,7 +145,8 @@ class Model:
 
     def slots(self, passage: Passage) -> list[tuple[str, Span]]:
         """The parts of an order."""
-        found = self._tagged(passage, self.labels.slots, self.labels.tag_layers[2])
+        tags = passage.tags[:, self.labels.tag_layers[2]] + _SLOT_BIAS
+        found = self._tagged(tags, self.labels.slots)
         return [(slot, passage.characters(span)) for slot, span in found]
 
     def event_spans(self, passage: Passage, event: str) -> list[Span]:
@@ -155,8 +158,7 @@ class Model:
         return [passage.characters(span) for span in tagged_spans(tags) or [likeliest_span(tags)]]
 
     @staticmethod
-    def _tagged(passage: Passage, names: Sequence[str], layers: slice) -> list[tuple[str, Span]]:
-        tags = passage.tags[:, layers]
+    def _tagged(tags: Scores, names: Sequence[str]) -> list[tuple[str, Span]]:
         used = (tags.argmax(-1) != OUTSIDE).any(0).tolist()
         return [
             (name, span)

@@ -21,6 +21,8 @@ from streamproc.training.losses import pack
 
 _SMOOTHING = 0.6
 _SMALL_TENSOR = 4096
+# Larger factors overflow on x86 processors without VNNI, unless a slower kernel is used.
+_TOP_FACTOR = 64
 
 
 class _Traced(nn.Module):
@@ -125,8 +127,10 @@ def _input_peaks(network: Network, examples: Sequence[Example]) -> dict[str, NDA
     return peaks
 
 
-def _int8_rows(weight: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
-    scale = (np.abs(weight).max(axis=1) / 127).clip(1e-8).astype(np.float32)
+def _int8_rows(
+    weight: NDArray[np.float32], top: int
+) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    scale = (np.abs(weight).max(axis=1) / top).clip(1e-8).astype(np.float32)
     return np.rint(weight / scale[:, None]).astype(np.int8), scale
 
 
@@ -141,7 +145,7 @@ def _quantize_encoder(model: onnx.ModelProto, peaks: dict[str, NDArray[np.float3
             # range. SmoothQuant (Xiao et al. 2023) moves part of their size into the weights.
             columns = np.abs(weights[name]).max(axis=0).clip(1e-4)
             size = (peaks[name] ** _SMOOTHING / columns ** (1 - _SMOOTHING)).astype(np.float32)
-            rows, weights[f"{name}.scale"] = _int8_rows(weights[name] * size)
+            rows, weights[f"{name}.scale"] = _int8_rows(weights[name] * size, _TOP_FACTOR)
             weights[name], weights[f"{name}.smoothing"] = rows.T, 1 / size
             operands = [f"{name}.input", name, f"{name}.scale", "", bias]
             nodes += [
@@ -152,7 +156,7 @@ def _quantize_encoder(model: onnx.ModelProto, peaks: dict[str, NDArray[np.float3
             ]
         elif node.op_type == "Gather" and node.input[0] == "network.encoder.pieces.weight":
             name, ids = node.input
-            weights[name], scale = _int8_rows(weights[name])
+            weights[name], scale = _int8_rows(weights[name], 127)
             weights[f"{name}.scale"] = scale[:, None]
             nodes += [
                 helper.make_node("Gather", [name, ids], [f"{name}.rows"]),
