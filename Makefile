@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 DEMO := examples/harbour-fire
 
-.PHONY: demo test lint schemas bench wheel
+.PHONY: demo test lint schemas bench wheel kafka kafka-stop
 
 demo: $(VENV)/.base
 	@$(BIN)/streamproc run $(DEMO).jsonl --roster $(DEMO).csv --format log
@@ -21,6 +21,13 @@ schemas: $(VENV)/.base
 
 bench: $(VENV)/.base
 	$(BIN)/python benchmarks/embedded.py
+	$(BIN)/python benchmarks/kafka_worker.py
+
+kafka: $(VENV)/.base
+	@$(BIN)/python deploy/kafka/local_broker.py start
+
+kafka-stop: $(VENV)/.base
+	@$(BIN)/python deploy/kafka/local_broker.py stop
 
 wheel: $(BIN)/python
 	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from streamproc.errors import InputError, ModelError, RecordError, StreamprocError
+from streamproc.errors import BrokerError, InputError, ModelError, RecordError, StreamprocError
 
 if TYPE_CHECKING:
     from streamproc.model.parser import Model
@@ -11,10 +11,13 @@ if TYPE_CHECKING:
     from streamproc.records.events import Event
     from streamproc.records.frames import ParsedTurn
     from streamproc.records.state import State
-    from streamproc.records.turns import Roster, Turn, Unit
+    from streamproc.records.turns import Close, Roster, Turn, Unit
     from streamproc.runtime.embedded import Pipeline, Result
+    from streamproc.runtime.kafka.tailing import consume_events
 
 __all__ = [
+    "BrokerError",
+    "Close",
     "Event",
     "InputError",
     "Model",
@@ -28,6 +31,7 @@ __all__ = [
     "StreamprocError",
     "Turn",
     "Unit",
+    "consume_events",
     "to_dict",
     "to_json",
 ]
@@ -39,8 +43,9 @@ _MODULES = {
     "records.events": ("Event",),
     "records.frames": ("ParsedTurn",),
     "records.state": ("State",),
-    "records.turns": ("Roster", "Turn", "Unit"),
+    "records.turns": ("Close", "Roster", "Turn", "Unit"),
     "runtime.embedded": ("Pipeline", "Result"),
+    "runtime.kafka.tailing": ("consume_events",),
 }
 
 

@@ -15,3 +15,7 @@ class InputError(StreamprocError, ValueError):
 
 class ModelError(StreamprocError):
     """A model folder is missing, damaged or not one of ours."""
+
+
+class BrokerError(StreamprocError):
+    """Kafka cannot be used as it is set up, or did not answer in time."""

@@ -1,5 +1,5 @@
 import pytest
-from conftest import of_type, only
+from support import of_type, only
 
 
 def test_finding_has_what_count_and_where(say):

@@ -2,9 +2,9 @@ import unicodedata
 from itertools import pairwise
 
 import pytest
-from conftest import ROSTER
 from hypothesis import given
 from hypothesis import strategies as st
+from support import ROSTER
 
 from streamproc import Pipeline
 

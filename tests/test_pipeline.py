@@ -2,9 +2,9 @@ import subprocess
 import sys
 
 import pytest
-from conftest import ROOT, ROSTER, corpus_turns
 from hypothesis import given
 from hypothesis import strategies as st
+from support import ROOT, ROSTER, corpus_turns
 
 from streamproc import Pipeline, RecordError, Turn, to_dict
 

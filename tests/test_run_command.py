@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-from conftest import COMMAND, DEMO, DEMO_ROSTER, demo_turns, jsonl, records, streamproc
+from support import COMMAND, DEMO, DEMO_ROSTER, demo_turns, jsonl, records, streamproc
 
 from streamproc import Pipeline, to_dict
 

@@ -2,7 +2,7 @@ import json
 
 import jsonschema
 import pytest
-from conftest import DEMO_ROSTER, ROOT, demo_turns
+from support import DEMO_ROSTER, ROOT, demo_turns
 
 from streamproc import Pipeline, to_dict
 from streamproc.records.schemas import documents

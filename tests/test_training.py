@@ -3,7 +3,7 @@ import json
 import zlib
 
 import pytest
-from conftest import DEMO, ROOT, demo_turns, jsonl, records, streamproc
+from support import DEMO, ROOT, demo_turns, jsonl, records, streamproc
 
 WRITTEN = ROOT / "corpus" / "written"
 

@@ -1,8 +1,12 @@
 """The command line."""
 
 import argparse
+import math
+import re
 from importlib.metadata import version
 from pathlib import Path
+
+from streamproc.records.scheme import STAGES
 
 DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
@@ -11,6 +15,33 @@ def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
+
+
+def above_zero(text: str) -> float:
+    if not 0 < (number := float(text)) < math.inf:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")
+    return number
+
+
+def mission_name(text: str) -> str:
+    if not 0 < len(text.strip()) <= 256 or not text.isprintable():
+        raise argparse.ArgumentTypeError("a mission's name has 1 to 256 printable characters")
+    return text.strip()
+
+
+def stage_list(text: str) -> list[str]:
+    names = [name.strip().lower() for name in text.split(",")]
+    if not set(names) <= set(STAGES):
+        raise argparse.ArgumentTypeError(f"the stages are {','.join(STAGES)}")
+    return [stage for stage in STAGES if stage in names]
+
+
+def retention_ms(text: str) -> int:
+    if text == "forever":
+        return -1
+    if not (match := re.fullmatch(r"([1-9]\d{0,4})([hd])", text)):
+        raise argparse.ArgumentTypeError("give hours or days, such as 36h or 90d, or forever")
+    return int(match[1]) * 3_600_000 * (24 if match[2] == "d" else 1)
 
 
 def parser() -> argparse.ArgumentParser:
@@ -26,6 +57,9 @@ def parser() -> argparse.ArgumentParser:
         return added
 
     _run(command("run", "run", "turn transcripts into events, frames or state"))
+    _worker(command("worker", "worker", "run the stages as agents on Kafka"))
+    _feed(command("feed", "feed", "send transcripts to Kafka"))
+    _tail(command("tail", "tail", "print a Kafka topic from its start, without repeats"))
     _train(command("train", "train", "train a model on label files"))
     _eval(command("eval", "evaluate", "score a model on label files"))
     _corpus(command("corpus", "corpus", "join the project's labels to the public text"))
@@ -38,20 +72,22 @@ def _model(command: argparse.ArgumentParser) -> None:
     )
 
 
-def _transcripts(command: argparse.ArgumentParser) -> None:
+def _transcripts(command: argparse.ArgumentParser, files: str) -> None:
     command.add_argument(
-        "files", nargs="+", metavar="FILE", help="JSON Lines, a turn a line; - is standard input"
+        "files", nargs=files, metavar="FILE", help="JSON Lines, a turn a line; - is standard input"
     )
     command.add_argument(
         "--roster", type=Path, metavar="CSV", help="the units, with the columns unit,role,names"
     )
     command.add_argument(
-        "--mission", help="the mission of turns that name none (default: the file's name)"
+        "--mission",
+        type=mission_name,
+        help="the mission of turns that name none (default: the file's name)",
     )
 
 
 def _run(command: argparse.ArgumentParser) -> None:
-    _transcripts(command)
+    _transcripts(command, "+")
     command.add_argument(
         "--emit",
         choices=("events", "frames", "state"),
@@ -65,6 +101,75 @@ def _run(command: argparse.ArgumentParser) -> None:
         help="auto is a readable log on a terminal and JSON Lines elsewhere",
     )
     _model(command)
+
+
+def _kafka(command: argparse.ArgumentParser) -> None:
+    group = command.add_argument_group(
+        "connection", "Each of these can also be a variable, such as STREAMPROC_SASL_PASSWORD."
+    )
+    group.add_argument("--kafka", metavar="HOST:PORT", help="a broker, or several with commas")
+    group.add_argument("--prefix", help="of the topics and the group (default: streamproc)")
+    group.add_argument("--tls", action="store_true", default=None, help="connect with TLS")
+    group.add_argument("--tls-ca", metavar="PEM", help="the authority that signed the brokers")
+    group.add_argument("--tls-cert", metavar="PEM", help="a client certificate")
+    group.add_argument("--tls-key", metavar="PEM", help="the client certificate's key")
+    group.add_argument("--sasl-mechanism", type=str.upper, help="default: SCRAM-SHA-512")
+    group.add_argument("--sasl-username")
+    group.add_argument("--sasl-password", help="other users can see a flag: prefer the variable")
+    command.add_argument("--verbose", action="store_true", help="log the Kafka clients' warnings")
+
+
+def _timeout(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--timeout",
+        type=above_zero,
+        default=30,
+        metavar="SECONDS",
+        help="how long to retry a broker that does not answer (default: %(default)s)",
+    )
+
+
+def _worker(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--stages", type=stage_list, default=list(STAGES), help=f"default: {','.join(STAGES)}"
+    )
+    command.add_argument("--partitions", type=positive, help="of new topics (default: 8)")
+    command.add_argument(
+        "--replication", type=positive, help="of new topics (default: the broker's)"
+    )
+    command.add_argument(
+        "--retention",
+        type=retention_ms,
+        default="forever",
+        help="when records expire, such as 90d or 36h (default: %(default)s)",
+    )
+    _model(command)
+    _kafka(command)
+
+
+def _feed(command: argparse.ArgumentParser) -> None:
+    _transcripts(command, "*")
+    command.add_argument(
+        "--speed", type=above_zero, metavar="X", help="send at X times the recorded pace"
+    )
+    command.add_argument("--close", action="store_true", help="close the missions at the end")
+    _timeout(command)
+    _kafka(command)
+
+
+def _tail(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "topic", metavar="TOPIC", help="turns, utterances, frames, events, state or rejected"
+    )
+    command.add_argument("--mission", type=mission_name, help="only this mission")
+    command.add_argument(
+        "--until-idle",
+        type=above_zero,
+        metavar="SECONDS",
+        help="stop after this long with no record",
+    )
+    _timeout(command)
+    _kafka(command)
 
 
 def _train(command: argparse.ArgumentParser) -> None:

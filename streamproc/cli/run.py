@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from streamproc.cli.console import warn, write_records
-from streamproc.cli.sources import arrivals, progress
+from streamproc.cli.sources import arrivals, progress, report
 from streamproc.records.events import Event
 from streamproc.records.frames import ParsedTurn
 from streamproc.records.state import State
@@ -23,12 +23,12 @@ def run(args: argparse.Namespace) -> int:
         output = JsonLines(with_frames=args.emit == "frames")
     rejected = 0
     with progress(args.files, stdout_is_log=as_log) as advance:
-        for name, lines in arrivals(args):
+        for file, lines in arrivals(args):
             results = pipeline.process_many(line.entry for line in lines)
             for line, result in zip(lines, results, strict=True):
                 if result.error:
                     rejected += 1
-                    warn(f"{name}, line {line.number}: {result.error}")
+                    report(file, line, result.error)
                 elif args.emit != "state":
                     output.turn(result.frames, result.events)
                 advance(line)

@@ -9,22 +9,28 @@ from io import BufferedIOBase
 from pathlib import Path
 from typing import cast
 
+from streamproc.cli.console import warn
+from streamproc.errors import RecordError
 from streamproc.records.turns import DEFAULT_MISSION
 from streamproc.transcripts.jsonl import Line, read_jsonl
 
 _LONG_FILE_BYTES = 50_000
 
 
-def arrivals(args: argparse.Namespace) -> Iterator[tuple[str, list[Line]]]:
-    """The lines that have arrived, each batch with the name to report it under."""
+def arrivals(args: argparse.Namespace, stdin: str = "stdin") -> Iterator[tuple[str, list[Line]]]:
+    """The lines that have arrived, each batch with its file. `stdin` names that one in ids."""
     for file in args.files:
         piped = file == "-"
         # A file name that is not UTF-8 could not be written into a record.
-        path = Path(os.fsencode("stdin" if piped else file).decode(errors="replace"))
+        path = Path(stdin if piped else os.fsencode(file).decode(errors="replace"))
         mission = args.mission or (DEFAULT_MISSION if piped else path.stem)
         with nullcontext(sys.stdin.buffer) if piped else Path(file).open("rb") as stream:
             for lines in read_jsonl(cast(BufferedIOBase, stream), name=path.name, mission=mission):
-                yield str(path), lines
+                yield file, lines
+
+
+def report(file: str, line: Line, error: RecordError) -> None:
+    warn(f"{'stdin' if file == '-' else file}, line {line.number}: {error}")
 
 
 @contextmanager

@@ -1,35 +1,55 @@
 """The dialogue stage as a function of its state and one record."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import cast
 
 from msgspec.structs import replace
 
 from streamproc.dialogue.callsigns import resolve_callsigns
 from streamproc.dialogue.names import Directory
+from streamproc.dialogue.repeats import is_repeat
 from streamproc.dialogue.state import MAX_CHANNELS, DialogueState, Heard
+from streamproc.errors import RecordError
 from streamproc.model.context import WINDOW
 from streamproc.model.parser import Judgement, Model, Passage
 from streamproc.model.words import stems
 from streamproc.records.frames import Cue, ParsedTurn, Slot, Utterance, Words, words_at
 from streamproc.records.scheme import Act
-from streamproc.records.turns import Control, Roster, Turn
+from streamproc.records.turns import Close, Control, Roster, Turn
 
 # Low, because the mission stage may know of an open matter that makes a weak cue right.
 _MIN_CUE = 0.02
 
 
-def apply_control(state: DialogueState, control: Control) -> tuple[DialogueState, Control]:
-    state = replace(state, number=state.number + 1)
-    if isinstance(control, Roster):
-        state = replace(state, roster=control.units)
-    return state, replace(control, number=state.number)
+def advance(
+    state: DialogueState,
+    entry: Turn | Control,
+    seen: Mapping[str, bytes],
+    passages: Sequence[Passage],
+    model: Model,
+) -> tuple[DialogueState, ParsedTurn | Control | None]:
+    """The next state and the numbered record, which is None for a repeat.
+
+    `seen` holds the fingerprints of the mission's earlier ids; the caller adds to it.
+    `passages` is the model's reading of a turn's text, which needs no state.
+    """
+    if state.closed and not isinstance(entry, Close):
+        raise RecordError(f"mission {entry.mission!r} is closed")
+    if state.closed or is_repeat(entry, seen.get(entry.id)):
+        return state, None
+    if isinstance(entry, Turn):
+        return _parse_turn(state, entry, passages, model)
+    if isinstance(entry, Close):
+        state = DialogueState(number=state.number, closed=True)
+    elif isinstance(entry, Roster):
+        state = replace(state, roster=entry.units)
+    number = state.number + 1
+    return replace(state, number=number), replace(entry, number=number)
 
 
-def parse_turn(
+def _parse_turn(
     state: DialogueState, turn: Turn, passages: Sequence[Passage], model: Model
 ) -> tuple[DialogueState, ParsedTurn]:
-    """`passages` is the model's reading of the turn's text, which needs no state."""
     directory = Directory(state.roster, state.learned)
     given = directory.speaker(turn.speaker) if turn.speaker else None
     signs = [resolve_callsigns(p, model.callsigns(p), directory, given) for p in passages]
@@ -39,7 +59,7 @@ def parse_turn(
 
     history = list(state.channels.get(turn.channel or "", ()))
     utterances: list[Utterance] = []
-    called: list[str] = []
+    called: str | None = None
     for passage, callsigns in zip(passages, signs, strict=True):
         start, end, text = words_at(turn.text, passage.span)
         current = Heard(speaker, directory.listed_role(speaker), stems(text))
@@ -47,10 +67,8 @@ def parse_turn(
         judgement = model.judge(passage, current, earlier, [heard.memory for heard in history])
         if given and history and judgement.events["call.answered"] > 0.5:
             _learn_from_answer(history[-1], given, directory)
-        called += [sign.unit for sign in callsigns if sign.kind == "to" and sign.unit != speaker][
-            :1
-        ]
-        addressee = called[-1] if called else judgement.addressee
+        called = next((s.unit for s in callsigns if s.kind == "to" and s.unit != speaker), called)
+        addressee = called or judgement.addressee
         orders = judgement.act == "Request" or judgement.events["task.ordered"] > 0.3
         slots = model.slots(passage) if orders else ()
         utterances.append(

@@ -24,6 +24,7 @@ class DialogueState(Record, frozen=True, kw_only=True):
     """`number` counts the records passed on. `channels` is in order of last use."""
 
     number: int = 0
+    closed: bool = False
     roster: tuple[Unit, ...] = ()
     learned: dict[str, LearnedName] = {}
     channels: dict[str, tuple[Heard, ...]] = {}

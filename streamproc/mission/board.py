@@ -10,6 +10,7 @@ def board(state: MissionState) -> State:
     return State(
         mission=state.mission,
         seq=state.seq,
+        closed=state.closed,
         time=state.time,
         units=tuple(
             UnitStatus(**_fields(s, UnitStatus)) for _, s in sorted(state.stations.items())

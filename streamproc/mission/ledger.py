@@ -1,7 +1,6 @@
 """Writes decisions down: each becomes events, and changes the mission's state."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,6 +10,7 @@ from streamproc.mission.counts import count_of
 from streamproc.mission.decisions import Decision
 from streamproc.mission.speech import Speech
 from streamproc.mission.state import Matter, MissionState, Station, family
+from streamproc.records.base import instant
 from streamproc.records.events import Event, event_id
 from streamproc.records.frames import ParsedTurn
 from streamproc.records.scheme import OPENERS, REPLIES
@@ -39,11 +39,6 @@ _STATUS_AFTER = {
     "task.failed": "failed",
     "task.cancelled": "cancelled",
 }
-
-
-def instant(time: datetime) -> float:
-    """Seconds on one scale. Times without a zone are compared as they stand."""
-    return (time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp()
 
 
 class Ledger:

@@ -39,6 +39,7 @@ class MissionState(Record, frozen=True, kw_only=True):
 
     mission: str
     number: int = 0
+    closed: bool = False
     seq: int = 0
     utterances: int = 0
     time: datetime | None = None

@@ -5,6 +5,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -103,8 +104,8 @@ class Model:
         self._vocabulary = Vocabulary(json.loads((self.folder / VOCABULARY).read_bytes()))
         self._words, self._roles, self._context = load_graphs(self.folder)
 
-    def read(self, text: str) -> list[Passage]:
-        """The one encoder pass over a turn, cut into its utterances."""
+    def read(self, text: str, starts: Sequence[int] | None = None) -> list[Passage]:
+        """The one encoder pass over a turn, cut into its utterances or at the given offsets."""
         spans = split_words(text)
         if not spans:
             return []
@@ -112,9 +113,14 @@ class Model:
         vectors, boundaries, *scores = (
             np.concatenate(parts) for parts in zip(*self._stretches(words), strict=True)
         )
+        if starts is None:
+            cuts = utterance_spans(boundaries, words)
+        else:
+            first_words = {start: word for word, (start, _) in enumerate(spans)}
+            cuts = list(pairwise([*(first_words[start] for start in starts), len(words)]))
         return [
             Passage(text, spans[start:end], *(array[start:end] for array in (vectors, *scores)))
-            for start, end in utterance_spans(boundaries, words)
+            for start, end in cuts
         ]
 
     def _stretches(self, words: list[str]) -> Iterator[list[Scores]]:

@@ -1,5 +1,6 @@
 """What all records share: a format version, and JSON as their wire form."""
 
+from datetime import UTC, datetime
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -18,6 +19,11 @@ _encoder = msgspec.json.Encoder()
 
 class Record(msgspec.Struct, frozen=True, kw_only=True):
     v: Annotated[int, msgspec.Meta(ge=1, le=VERSION, description="The format version.")] = VERSION
+
+
+def instant(time: datetime) -> float:
+    """Seconds on one scale. Times without a zone are compared as they stand."""
+    return (time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp()
 
 
 def to_json(record: msgspec.Struct) -> bytes:

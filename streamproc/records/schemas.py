@@ -7,12 +7,20 @@ from typing import Any
 
 import msgspec
 
+from streamproc.records.asyncapi import asyncapi
 from streamproc.records.events import Event
 from streamproc.records.frames import ParsedTurn
+from streamproc.records.rejected import Rejected
 from streamproc.records.state import State
 from streamproc.records.turns import ENTRY_KINDS
 
-RECORDS: dict[str, type] = {**ENTRY_KINDS, "frames": ParsedTurn, "event": Event, "state": State}
+RECORDS: dict[str, type] = {
+    **ENTRY_KINDS,
+    "frames": ParsedTurn,
+    "event": Event,
+    "state": State,
+    "rejected": Rejected,
+}
 
 
 def schema(record: type) -> dict[str, Any]:
@@ -31,6 +39,7 @@ def schema(record: type) -> dict[str, Any]:
 def documents() -> dict[str, str]:
     """Each file's name and content."""
     found = {f"{name}.schema.json": schema(record) for name, record in RECORDS.items()}
+    found["asyncapi.json"] = asyncapi()
     return {name: json.dumps(document, indent=2) + "\n" for name, document in found.items()}
 
 

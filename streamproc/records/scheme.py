@@ -1,8 +1,11 @@
-"""The names of the radio label scheme; docs/labels.md says what each means."""
+"""The names of the stages, and of the radio label scheme that docs/labels.md explains."""
 
 from typing import Literal, get_args
 
 from streamproc.model.labels import BROADCAST as BROADCAST
+
+Stage = Literal["dialogue", "frames", "mission"]
+STAGES: tuple[str, ...] = get_args(Stage)
 
 SpeakerRole = Literal["MC", "TL", "OPERATOR"]
 Act = Literal[

@@ -65,6 +65,7 @@ class State(Record, frozen=True, kw_only=True):
 
     mission: Name
     seq: int
+    closed: bool = False
     time: datetime | None = None
     units: tuple[UnitStatus, ...] = ()
     tasks: tuple[Task, ...] = ()

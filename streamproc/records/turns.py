@@ -60,8 +60,19 @@ class Roster(Control, frozen=True, kw_only=True, tag="roster"):
             seen.add(unit.id)
 
 
-ENTRY_KINDS: dict[str, type[Turn | Control]] = {"turn": Turn, "roster": Roster}
+class Close(Control, frozen=True, kw_only=True, tag="close"):
+    """Ends the mission and frees its state. Later records for it are rejected."""
+
+
+ENTRY_KINDS: dict[str, type[Turn | Control]] = {"turn": Turn, "roster": Roster, "close": Close}
 _NAMES = ("mission", "id", "speaker", "channel")
+
+
+def entry_kind(fields: dict[str, Any]) -> type[Turn | Control]:
+    kind = fields.get("kind", "turn")
+    if not isinstance(kind, str) or kind not in ENTRY_KINDS:
+        raise RecordError(f"`kind` must be one of {', '.join(ENTRY_KINDS)}")
+    return ENTRY_KINDS[kind]
 
 
 def read_entry(fields: dict[str, Any], **defaults: Any) -> Turn | Control:
@@ -80,10 +91,7 @@ def read_entry(fields: dict[str, Any], **defaults: Any) -> Turn | Control:
             f"`text` has {len(text):,} characters, and the limit is {MAX_TEXT_LENGTH:,}: "
             "send it as several turns"
         )
-    kind = given.get("kind", "turn")
-    if not isinstance(kind, str) or kind not in ENTRY_KINDS:
-        raise RecordError(f"`kind` must be one of {', '.join(ENTRY_KINDS)}")
-    entry = from_dict(defaults | given, ENTRY_KINDS[kind])
+    entry = from_dict(defaults | given, entry_kind(given))
     try:
         msgspec.json.encode(entry)
     except UnicodeError as error:

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from streamproc.dialogue import repeats
-from streamproc.dialogue.stage import apply_control, parse_turn
+from streamproc.dialogue import stage as dialogue
 from streamproc.dialogue.state import DialogueState
 from streamproc.errors import RecordError
 from streamproc.frames.stage import find_frames, with_frames
@@ -43,8 +43,8 @@ class Result:
 
 @dataclass(slots=True)
 class _Mission:
-    dialogue: DialogueState
     mission: MissionState
+    dialogue: DialogueState = field(default_factory=DialogueState)
     seen: dict[str, bytes] = field(default_factory=dict)
 
 
@@ -125,23 +125,25 @@ class Pipeline:
     def _apply(self, entry: Turn | Control | RecordError, reading: _Reading) -> Result:
         if isinstance(entry, RecordError):
             return Result(error=entry)
-        known = self._missions.get(entry.mission) or _Mission(
-            DialogueState(roster=self._roster), MissionState(mission=entry.mission)
-        )
+        if entry.mission not in self._missions:
+            self._missions[entry.mission] = _Mission(MissionState(mission=entry.mission))
+            if self._roster:
+                self._apply(Roster(mission=entry.mission, units=self._roster), ([], []))
+        known, (passages, frames) = self._missions[entry.mission], reading
         try:
-            if repeats.is_repeat(entry, known.seen.get(entry.id)):
-                return Result()
+            heard, record = dialogue.advance(
+                known.dialogue, entry, known.seen, passages, self.model
+            )
         except RecordError as error:
             return Result(error=error)
-        record: ParsedTurn | Control
-        if isinstance(entry, Turn):
-            dialogue, parsed = parse_turn(known.dialogue, entry, reading[0], self.model)
-            record = with_frames(parsed, reading[1])
-        else:
-            dialogue, record = apply_control(known.dialogue, entry)
+        if record is None:
+            return Result()
+        if isinstance(record, ParsedTurn):
+            record = with_frames(record, frames)
         known.mission, events = advance(known.mission, record, self._linker)
-        known.dialogue = dialogue
-        if not repeats.is_partial(entry):
+        known.dialogue = heard
+        if heard.closed:
+            known.seen.clear()
+        elif not repeats.is_partial(entry):
             known.seen[entry.id] = repeats.fingerprint(entry)
-        self._missions[entry.mission] = known
         return Result(record if isinstance(record, ParsedTurn) else None, tuple(events))

@@ -1,0 +1,142 @@
+"""Feeds missions while workers and the broker are killed, then compares with an embedded replay."""
+
+import argparse
+import json
+import logging
+import random
+import signal
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import cycle, islice
+from pathlib import Path
+from typing import Any
+
+from local_broker import LocalBroker, free_port
+from local_deployment import Deployment, wait_for
+
+from streamproc import Pipeline, to_dict
+
+FAULTS = ("kill", "join", "broker", "freeze")
+_CORPUS = Path(__file__).resolve().parents[2] / "corpus" / "written" / "train"
+_LONGER_THAN_A_SESSION_S = 11
+
+
+@dataclass(frozen=True)
+class Outcome:
+    turns: int
+    events: int
+    equal_to_replay: bool
+    repeats: int
+    repeats_are_identical: bool
+    states_equal_to_replay: bool
+    states_never_went_back: bool
+
+
+def corpus_traffic(count: int, missions: int) -> list[dict[str, Any]]:
+    """Each mission gets its own stretch of the corpus, and the missions take turns."""
+    files = sorted(_CORPUS.glob("*.jsonl"))
+    lines = [json.loads(line) for file in files for line in file.read_bytes().splitlines()[1:]]
+    stretches = [islice(cycle(lines), n * len(lines) // missions, None) for n in range(missions)]
+    return [
+        {
+            "mission": f"ex-{number % missions}",
+            "id": number,
+            "speaker": u["speaker"],
+            "text": u["text"],
+        }
+        for number, u in zip(range(count), map(next, cycle(stretches)), strict=False)
+    ]
+
+
+def fault_run(
+    broker: LocalBroker, deployment: Deployment, turns: int, faults: Sequence[str], seed: int
+) -> Outcome:
+    rng = random.Random(seed)
+    traffic = corpus_traffic(turns, missions=8)
+    shares = 2 * len(faults)
+    worker = deployment.worker().ready()
+
+    def feed(share: int) -> None:
+        """Each fault strikes while a backlog is being worked off."""
+        deployment.feed(traffic[share * turns // shares : (share + 1) * turns // shares])
+        time.sleep(rng.uniform(0, turns / shares / 500))
+
+    for number, fault in enumerate(faults):
+        feed(2 * number)
+        if fault == "kill":
+            worker.stop(signal.SIGKILL)
+            worker = deployment.worker().ready()
+        elif fault == "broker":
+            broker.stop(rng.choice([signal.SIGKILL, signal.SIGTERM]))
+            broker.start()
+        elif fault == "join":
+            second = deployment.worker().ready()
+        elif fault == "freeze":
+            worker.send_signal(signal.SIGSTOP)
+            frozen_at, second = time.monotonic(), deployment.worker().ready()
+        feed(2 * number + 1)
+        if fault == "freeze":
+            time.sleep(max(0, frozen_at + _LONGER_THAN_A_SESSION_S - time.monotonic()))
+            assignments = worker.log.count("ready")
+            worker.send_signal(signal.SIGCONT)
+            wait_for(lambda: worker.log.count("ready") > assignments, "it to rejoin")  # noqa: B023
+        if fault in ("join", "freeze"):
+            second.stop()
+    deployment.settle(120 + turns / 100)
+    return _compare(deployment)
+
+
+def _by_mission(events: Iterable[dict[str, Any]]) -> dict[str, list[dict[str, Any]]]:
+    missions = defaultdict(list)
+    for event in events:
+        missions[event["mission"]].append(event)
+    return missions
+
+
+def _compare(deployment: Deployment) -> Outcome:
+    turns, pipeline = deployment.tail("turns"), Pipeline()
+    expected = [
+        to_dict(event) for result in pipeline.process_many(turns) for event in result.events
+    ]
+    written = [record.value for record in deployment.raw("events")]
+    states = _by_mission(deployment.tail("state"))
+    serials = [[state["seq"] for state in history] for history in states.values()]
+    return Outcome(
+        turns=len(turns),
+        events=len(expected),
+        equal_to_replay=_by_mission(deployment.tail("events")) == _by_mission(expected),
+        repeats=len(written) - len(expected),
+        repeats_are_identical=len(set(written)) == len(expected),
+        states_equal_to_replay=all(
+            states[mission][-1] == to_dict(pipeline.state(mission)) for mission in pipeline.missions
+        ),
+        states_never_went_back=all(history == sorted(history) for history in serials),
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--turns", type=int, default=20_000)
+    parser.add_argument("--faults", type=int, default=20)
+    parser.add_argument("--kinds", nargs="+", choices=FAULTS, default=["kill", *FAULTS])
+    parser.add_argument("--seed", type=int, default=1)
+    args = parser.parse_args()
+    logging.disable()
+    faults = list(islice(cycle(args.kinds), args.faults))
+    random.Random(args.seed).shuffle(faults)
+    with tempfile.TemporaryDirectory() as folder:
+        broker = LocalBroker(Path(folder), free_port())
+        broker.start()
+        try:
+            with Deployment(broker.address, Path(folder), partitions=8) as deployment:
+                print(*faults)
+                print(fault_run(broker, deployment, args.turns, faults, args.seed))
+        finally:
+            broker.stop(signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,72 @@
+"""`streamproc feed`."""
+
+import argparse
+import secrets
+import time
+from contextlib import closing
+
+from streamproc.cli.connection import connect
+from streamproc.cli.console import warn
+from streamproc.cli.sources import arrivals, progress, report
+from streamproc.errors import InputError, RecordError
+from streamproc.records.base import instant
+from streamproc.records.turns import Close, Control, Roster, Turn
+from streamproc.runtime.kafka.feeding import Feeder
+from streamproc.transcripts.roster import read_roster
+
+
+class _Pace:
+    """Holds each record back until its recorded time, at `speed` times the real rate."""
+
+    def __init__(self, speed: float) -> None:
+        self._speed = speed
+        self._origin: tuple[float, float] | None = None
+
+    def wait(self, entry: Turn | Control) -> None:
+        if entry.time:
+            self._origin = self._origin or (instant(entry.time), time.monotonic())
+            recorded, started = self._origin
+            due = started + (instant(entry.time) - recorded) / self._speed
+            time.sleep(max(0, due - time.monotonic()))
+
+
+def run(args: argparse.Namespace) -> int:
+    cluster = connect(args)
+    if not args.files and not (args.mission and (args.roster or args.close)):
+        raise InputError("name a FILE, or give --mission with --roster or --close")
+    units = read_roster(args.roster) if args.roster else None
+    pace = _Pace(args.speed) if args.speed else None
+    missions: dict[str, None] = {}
+    rejected = 0
+    # What has no file and row to name it must not pass for a repeat of an earlier run's record.
+    run_id = secrets.token_hex(6)
+
+    def begin(mission: str) -> None:
+        if mission not in missions and units is not None:
+            feeder.send(Roster(mission=mission, id=f"roster-{run_id}", units=units), live=False)
+        missions[mission] = None
+
+    with (
+        progress(args.files, stdout_is_log=True) as advance,
+        closing(Feeder(cluster, args.timeout)) as feeder,
+    ):
+        if not args.files:
+            begin(args.mission)
+        for file, lines in arrivals(args, stdin=f"stdin-{run_id}"):
+            for line in lines:
+                if isinstance(line.entry, RecordError):
+                    rejected += 1
+                    report(file, line, line.entry)
+                    continue
+                begin(line.entry.mission)
+                if pace:
+                    feeder.wait()
+                    pace.wait(line.entry)
+                feeder.send(line.entry, live=file == "-" or pace is not None)
+                advance(line)
+            feeder.wait()
+        for mission in missions if args.close else ():
+            feeder.send(Close(mission=mission, id=f"close-{run_id}"), live=False)
+        feeder.wait()
+    warn(f"streamproc: {feeder.acknowledged} records acknowledged, {rejected} lines rejected")
+    return 1 if rejected else 0

@@ -1,0 +1,1 @@
+"""The Kafka runtime: Faust agents over the stage functions, and clients to feed and read them."""

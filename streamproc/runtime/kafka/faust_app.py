@@ -1,0 +1,100 @@
+"""The Faust app, with every workaround that Faust 0.15.3 needs.
+
+Faust runs the consumer group and delivers records to the agents. It is not trusted with sends,
+tables or commits: it commits past failed sends and failed events, skips input after table
+recovery (faust-streaming/faust#596), and sends outside its own transactions (#177). It also
+needs aiokafka 0.14, which pyproject.toml pins. The workarounds below have their tests in
+tests/kafka_runtime/test_faust.py.
+"""
+
+from collections.abc import Awaitable, Callable, Iterable
+from typing import Any
+
+import faust
+from aiokafka import AIOKafkaConsumer
+from faust.app import BootStrategy
+from faust.transport.drivers import aiokafka as driver
+
+from streamproc.runtime.kafka.cluster import Cluster
+from streamproc.runtime.kafka.wire import Message
+
+SESSION_TIMEOUT_S = 7
+
+
+class _ConsumerThread(driver.AIOKafkaConsumerThread):
+    def _create_worker_consumer(self, transport: Any) -> AIOKafkaConsumer:
+        consumer = super()._create_worker_consumer(transport)
+        # Faust reads aborted writes, and has no setting for it.
+        consumer._isolation_level = "read_committed"
+        return consumer
+
+
+class _Consumer(driver.Consumer):
+    def _new_consumer_thread(self) -> _ConsumerThread:
+        return _ConsumerThread(self, loop=self.loop, beacon=self.beacon)
+
+
+class _ConsumerOnly(BootStrategy):
+    enable_kafka_producer = False
+
+
+class _App(faust.App):
+    BootStrategy = _ConsumerOnly
+
+    def _create_directories(self) -> None:
+        """Faust makes folders for tables in the working directory, which may be read-only."""
+
+    def _new_transport(self) -> Any:
+        transport: Any = super()._new_transport()
+        transport.Consumer = _Consumer
+        return transport
+
+
+def new_app(
+    cluster: Cluster, topics: Iterable[str], deliver: Callable[[Message], Awaitable[None]]
+) -> faust.App:
+    """An app with one agent for each topic. Call it inside the event loop that will run it."""
+    app = _App(
+        cluster.prefix,
+        broker=[f"kafka://{server}" for server in cluster.servers],
+        broker_credentials=_credentials(cluster),
+        # Without a prefix, variables such as BROKER_URL beat these arguments.
+        env_prefix="STREAMPROC_FAUST_",
+        # The web server listens on every interface, with no authentication.
+        web_enabled=False,
+        topic_allow_declare=False,
+        topic_disable_leader=True,
+        broker_session_timeout=SESSION_TIMEOUT_S,
+        broker_heartbeat_interval=1,
+        broker_max_poll_records=256,
+        stream_buffer_maxsize=2048,
+    )
+    for name in topics:
+        # Raw, because a record that Faust cannot decode is dropped. Without acks, because the
+        # checkpoint commits the offset together with the state.
+        topic = app.topic(name, key_serializer="raw", value_serializer="raw", acks=False)
+
+        async def agent(stream: faust.StreamT[bytes]) -> None:
+            async for event in stream.events():
+                await deliver(_in_milliseconds(event.message))
+
+        app.agent(topic, name=name)(agent)
+    return app
+
+
+def _in_milliseconds(message: Any) -> Any:
+    """Faust turns Kafka's timestamp into seconds; a replay outside Faust must see the same."""
+    message.timestamp = round(message.timestamp * 1000)
+    return message
+
+
+def _credentials(cluster: Cluster) -> Any:
+    # SASL credentials ignore the app's TLS setting: without their own they go in the clear.
+    if cluster.sasl_username:
+        return faust.SASLCredentials(
+            username=cluster.sasl_username,
+            password=cluster.sasl_password,
+            mechanism=cluster.sasl_mechanism,
+            ssl_context=cluster.ssl_context,
+        )
+    return faust.SSLCredentials(cluster.ssl_context) if cluster.ssl_context else None

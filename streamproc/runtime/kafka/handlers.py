@@ -1,0 +1,251 @@
+"""The stage functions over one partition's records. No I/O happens here."""
+
+import logging
+from abc import ABC, abstractmethod
+from collections import OrderedDict, defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from streamproc.dialogue import repeats
+from streamproc.dialogue import stage as dialogue
+from streamproc.dialogue.state import DialogueState
+from streamproc.errors import RecordError
+from streamproc.frames.stage import find_frames, with_frames
+from streamproc.mission import stage as mission
+from streamproc.mission.board import board
+from streamproc.mission.linking import Linker
+from streamproc.mission.state import MissionState
+from streamproc.model.parser import Model
+from streamproc.records.base import Record, from_dict, json_object, to_json
+from streamproc.records.frames import Frame, ParsedTurn
+from streamproc.records.rejected import Rejected
+from streamproc.records.scheme import Stage
+from streamproc.records.turns import Turn
+from streamproc.runtime.kafka import wire
+from streamproc.runtime.kafka.topics import MAX_RECORD_BYTES, partition_of
+from streamproc.runtime.kafka.wire import Message, Outgoing
+
+log = logging.getLogger(__name__)
+
+Changes = dict[str, bytes | None]
+"""Checkpoint keys with their new values; None deletes a key."""
+
+_SHARED_PASSES = 8192
+
+
+@dataclass(frozen=True)
+class Shared:
+    """What the partitions of one worker have in common.
+
+    `passes` hands frames from the dialogue stage to a frames stage in the same process.
+    """
+
+    model: Model
+    linker: Linker
+    threads: Executor
+    partitions: int
+    shares_passes: bool
+    passes: OrderedDict[tuple[str, int, str], list[tuple[Frame, ...]]] = field(
+        default_factory=OrderedDict
+    )
+
+
+class Handler(ABC):
+    stage: ClassVar[Stage]
+    source: ClassVar[str]
+    sink: ClassVar[str]
+
+    def __init__(self, shared: Shared, partition: int, stored: dict[str, bytes]) -> None:
+        self._shared = shared
+        self._partition = partition
+
+    def handle(self, messages: Sequence[Message]) -> list[Outgoing]:
+        """A record that cannot be read, or that makes the stage raise, is rejected."""
+        spread = self._shared.threads.map if len(messages) > 1 else map
+        out: list[Outgoing] = []
+        for message, prepared in zip(messages, spread(self._try_prepare, messages), strict=True):
+            try:
+                if isinstance(prepared, Exception):
+                    raise prepared
+                for record in self._apply(message, prepared):
+                    out.append(record)
+            except MemoryError:
+                # Not the record's fault: a replay would give another result.
+                raise
+            except Exception as error:
+                out.append(self._reject(message, error))
+        return out
+
+    def _try_prepare(self, message: Message) -> Any:
+        try:
+            return self._prepare(message)
+        except Exception as error:
+            return error
+
+    @abstractmethod
+    def _prepare(self, message: Message) -> Any:
+        """The work that needs no state, and so may run for several records at once."""
+
+    @abstractmethod
+    def _apply(self, message: Message, prepared: Any) -> Iterator[Outgoing]: ...
+
+    def take_changes(self) -> tuple[Changes, list[Outgoing]]:
+        """The state to store, and the records to publish with it, since the last call."""
+        return {}, []
+
+    def _pass_on(self, message: Message, record: Record) -> Outgoing:
+        return wire.outgoing(self.sink, record, self._partition, wire.carried_headers(message))
+
+    def _reject(self, message: Message, error: Exception) -> Outgoing:
+        known = isinstance(error, RecordError)
+        rejected = Rejected(
+            stage=self.stage,
+            reason=(str(error) if known else f"the stage failed: {error!r}")[:2000],
+            topic=message.topic,
+            partition=message.partition,
+            offset=message.offset,
+            key=message.key and message.key[:4096],
+            value=message.value and message.value[: MAX_RECORD_BYTES // 2],
+        )
+        position = f"{message.topic}:{message.partition}:{message.offset}"
+        # The reason may quote radio text, so it goes to the topic alone.
+        log.warning("%s rejected %s (%s)", self.stage, position, type(error).__name__)
+        return wire.outgoing("rejected", rejected, self._partition, [])
+
+
+class SeenIds(Record, frozen=True, kw_only=True):
+    """The ids that one checkpoint adds for a mission, each with its record's fingerprint."""
+
+    mission: str
+    ids: dict[str, bytes]
+
+
+def _stored(stored: dict[str, bytes], prefix: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    return ((key, json_object(value)) for key, value in stored.items() if key.startswith(prefix))
+
+
+class DialogueHandler(Handler):
+    stage, source, sink = "dialogue", "turns", "utterances"
+
+    def __init__(self, shared: Shared, partition: int, stored: dict[str, bytes]) -> None:
+        super().__init__(shared, partition, stored)
+        self._states = {
+            key.removeprefix("mission/"): from_dict(fields, DialogueState)
+            for key, fields in _stored(stored, "mission/")
+        }
+        self._seen: dict[str, dict[str, bytes]] = defaultdict(dict)
+        self._seen_keys: dict[str, list[str]] = defaultdict(list)
+        self._unsaved: dict[str, dict[str, bytes]] = {}
+        for key, fields in _stored(stored, "seen/"):
+            seen = from_dict(fields, SeenIds)
+            self._seen[seen.mission] |= seen.ids
+            self._seen_keys[seen.mission].append(key)
+
+    def _prepare(self, message: Message) -> Any:
+        entry, shared = wire.read_turn(message), self._shared
+        home = partition_of(entry.mission, shared.partitions)
+        is_ours = isinstance(entry, Turn) and home == self._partition
+        passages = shared.model.read(entry.text) if isinstance(entry, Turn) and is_ours else []
+        frames = find_frames(passages, shared.model) if shared.shares_passes else None
+        return entry, home, passages, frames
+
+    def _apply(self, message: Message, prepared: Any) -> Iterator[Outgoing]:
+        entry, home, passages, frames = prepared
+        if home != self._partition:
+            # Another partitioner placed it. Its id is now fixed, so a second copy is a repeat.
+            yield wire.outgoing(self.source, entry, home, wire.carried_headers(message))
+            return
+        state = self._states.get(entry.mission) or DialogueState()
+        seen = self._seen[entry.mission]
+        state, record = dialogue.advance(state, entry, seen, passages, self._shared.model)
+        if record is None:
+            return
+        outgoing = self._pass_on(message, record)
+        self._states[entry.mission] = state
+        unsaved = self._unsaved.setdefault(entry.mission, {})
+        if not repeats.is_partial(entry):
+            seen[entry.id] = unsaved[entry.id] = repeats.fingerprint(entry)
+        if frames is not None and isinstance(record, ParsedTurn):
+            passes = self._shared.passes
+            passes[record.mission, record.number, record.text] = frames
+            if len(passes) > _SHARED_PASSES:
+                passes.popitem(last=False)
+        yield outgoing
+
+    def take_changes(self) -> tuple[Changes, list[Outgoing]]:
+        changes: Changes = {}
+        for name, ids in self._unsaved.items():
+            state = self._states[name]
+            changes[f"mission/{name}"] = to_json(state)
+            if state.closed:
+                self._seen.pop(name, None)
+                changes |= dict.fromkeys(self._seen_keys.pop(name, ()))
+            elif ids:
+                key = f"seen/{state.number}/{name}"
+                self._seen_keys[name].append(key)
+                changes[key] = to_json(SeenIds(mission=name, ids=ids))
+        self._unsaved = {}
+        return changes, []
+
+
+class FramesHandler(Handler):
+    stage, source, sink = "frames", "utterances", "frames"
+
+    def _prepare(self, message: Message) -> Any:
+        record, model = wire.read_numbered(message), self._shared.model
+        if not isinstance(record, ParsedTurn):
+            return record, None
+        try:
+            frames = self._shared.passes.pop((record.mission, record.number, record.text), None)
+            if frames is None:
+                starts = [utterance.start for utterance in record.utterances]
+                frames = find_frames(model.read(record.text, starts), model)
+            return with_frames(record, frames), None
+        except Exception as error:
+            return record, error
+
+    def _apply(self, message: Message, prepared: Any) -> Iterator[Outgoing]:
+        record, error = prepared
+        # A turn goes on even without its frames: its cues may hold a mayday.
+        yield self._pass_on(message, record)
+        if error:
+            raise error
+
+
+class MissionHandler(Handler):
+    stage, source, sink = "mission", "frames", "events"
+
+    def __init__(self, shared: Shared, partition: int, stored: dict[str, bytes]) -> None:
+        super().__init__(shared, partition, stored)
+        states = (from_dict(fields, MissionState) for _, fields in _stored(stored, "mission/"))
+        self._states = {state.mission: state for state in states}
+        self._unsaved: set[str] = set()
+
+    def _prepare(self, message: Message) -> Any:
+        return wire.read_numbered(message)
+
+    def _apply(self, message: Message, prepared: Any) -> Iterator[Outgoing]:
+        before = self._states.get(prepared.mission) or MissionState(mission=prepared.mission)
+        state, events = mission.advance(before, prepared, self._shared.linker)
+        outgoing = [self._pass_on(message, event) for event in events]
+        if state is not before:
+            self._states[state.mission] = state
+            self._unsaved.add(state.mission)
+        yield from outgoing
+
+    def take_changes(self) -> tuple[Changes, list[Outgoing]]:
+        changes: Changes = {}
+        boards = []
+        for name in self._unsaved:
+            state = self._states[name]
+            boards.append(wire.outgoing("state", board(state), self._partition, []))
+            if state.closed:
+                state = self._states[name] = mission.freed(state)
+            changes[f"mission/{name}"] = to_json(state)
+        self._unsaved = set()
+        return changes, boards
+
+
+HANDLERS = {kind.stage: kind for kind in (DialogueHandler, FramesHandler, MissionHandler)}

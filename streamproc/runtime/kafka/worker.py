@@ -1,0 +1,148 @@
+"""A worker process: it runs a task for each partition that its group gives it."""
+
+import asyncio
+import logging
+import os
+import signal
+from collections.abc import Collection, Coroutine, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from aiokafka.errors import KafkaError
+from faust.types import TP
+
+from streamproc.errors import BrokerError
+from streamproc.mission.linking import Linker
+from streamproc.model.parser import Model
+from streamproc.runtime.kafka.checkpoints import new_producer
+from streamproc.runtime.kafka.cluster import Cluster
+from streamproc.runtime.kafka.faust_app import SESSION_TIMEOUT_S, new_app
+from streamproc.runtime.kafka.handlers import HANDLERS, Shared
+from streamproc.runtime.kafka.partition import PartitionTask
+from streamproc.runtime.kafka.wire import Message
+
+log = logging.getLogger(__name__)
+
+_DRAIN_S = 2 * SESSION_TIMEOUT_S
+_PROBE_S = 3
+
+
+class Worker:
+    """Create it inside the event loop that will run it."""
+
+    def __init__(
+        self, cluster: Cluster, stages: Collection[str], model: Model, partitions: int
+    ) -> None:
+        self._cluster = cluster
+        self._shared = Shared(
+            model=model,
+            linker=Linker(model.folder),
+            threads=ThreadPoolExecutor(os.cpu_count()),
+            partitions=partitions,
+            shares_passes="dialogue" in stages and "frames" in stages,
+        )
+        kinds = [kind for kind in HANDLERS.values() if kind.stage in stages]
+        self._kinds = {cluster.topic(kind.source): kind for kind in kinds}
+        self._producer = new_producer(cluster)
+        self._app = new_app(cluster, self._kinds, self._deliver)
+        self._app.on_partitions_assigned.connect(self._on_assigned)
+        self._app.on_partitions_revoked.connect(self._on_revoked)
+        self._partitions: dict[tuple[str, int], PartitionTask] = {}
+        self._running: list[asyncio.Task[None]] = []
+        self._finished = asyncio.Event()
+        self._failure: BaseException | None = None
+
+    async def run(self) -> None:
+        """Returns after SIGTERM or SIGINT, once the work in hand is saved."""
+        for number in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, self._finished.set)
+        await self._producer.start()
+        services = [self._spawn(self._run_faust()), self._spawn(self._watch_broker())]
+        await self._finished.wait()
+        saved = await self._drain()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(SESSION_TIMEOUT_S):
+                await self._app.stop()
+                await self._producer.stop()
+        for service in services:
+            service.cancel()
+        if self._failure:
+            raise self._failure
+        if not saved:
+            raise BrokerError(
+                "stopped without a last checkpoint; the next worker replays from the one before"
+            )
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        def check(task: asyncio.Task[None]) -> None:
+            if not task.cancelled() and task.exception():
+                self._failure = self._failure or task.exception()
+                self._finished.set()
+
+        task = asyncio.create_task(work)
+        task.add_done_callback(check)
+        return task
+
+    async def _run_faust(self) -> None:
+        await self._app.start()
+        await self._app.wait(asyncio.Event().wait())
+        if not self._finished.is_set():
+            raise BrokerError(f"the consumer failed: {self._app.crash_reason!r}")
+
+    async def _watch_broker(self) -> None:
+        """The clients retry by themselves; this says so, once for each outage."""
+        reachable = True
+        while True:
+            await asyncio.sleep(_PROBE_S)
+            was_reachable, reachable = reachable, False
+            with suppress(KafkaError, OSError):
+                await asyncio.wait_for(self._producer.client.fetch_all_metadata(), 2 * _PROBE_S)
+                reachable = True
+            if was_reachable and not reachable:
+                log.warning("cannot reach Kafka at %s; retrying", self._cluster.kafka)
+            elif reachable and not was_reachable:
+                log.info("Kafka answers again")
+
+    async def _deliver(self, message: Message) -> None:
+        if task := self._partitions.get((message.topic, message.partition)):
+            await task.put(message)
+
+    async def _on_assigned(self, _: object, /, *args: Any, **__: Any) -> None:
+        assigned: Iterable[TP] = args[0]
+        await self._drain()
+        if self._finished.is_set():
+            return
+        for place in sorted(assigned):
+            kind, highwater = self._kinds[place.topic], partial(self._highwater, place)
+            task = PartitionTask(
+                self._cluster, self._shared, self._producer, kind, place.partition, highwater
+            )
+            self._partitions[place.topic, place.partition] = task
+            self._running.append(self._spawn(task.run()))
+        self._announcement = self._spawn(self._announce(list(self._partitions.values())))
+
+    async def _announce(self, tasks: list[PartitionTask]) -> None:
+        for task in tasks:
+            await task.ready.wait()
+        log.info("ready, with %d stage partitions", len(tasks))
+
+    async def _on_revoked(self, *_: object, **__: object) -> None:
+        await self._drain()
+
+    async def _drain(self) -> bool:
+        """Stops every partition's task, and says whether all of them ended by themselves."""
+        running, self._running = self._running, []
+        while self._partitions:
+            self._partitions.popitem()[1].stop()
+        late = (await asyncio.wait(running, timeout=_DRAIN_S))[1] if running else set()
+        for task in late:
+            task.cancel()
+        return not late
+
+    def _highwater(self, place: TP) -> int:
+        # Between assignments the consumer does not know the partition.
+        with suppress(AssertionError, KafkaError):
+            return self._app.consumer.highwater(place) or 0
+        return 0

@@ -1,0 +1,48 @@
+import pytest
+from kafka import KafkaAdminClient
+from kafka.admin import ConfigResource
+from support import streamproc
+
+
+@pytest.fixture
+def admin(broker):
+    admin = KafkaAdminClient(bootstrap_servers=broker.address)
+    yield admin
+    admin.close()
+
+
+def setting(admin, topic, name):
+    found = admin.describe_configs([ConfigResource("TOPIC", topic)], config_filter="all")
+    return found["topic"][topic][name]["value"]
+
+
+def test_nothing_expires_unless_asked(bare_deployment, admin):
+    deployment = bare_deployment
+    turns, events, state = (f"{deployment.prefix}.{n}" for n in ("turns", "events", "state"))
+    admin.create_topics({turns: {"num_partitions": 2}}, wait_for_metadata=True)
+    assert setting(admin, turns, "retention.ms") == str(7 * 86_400_000)
+    deployment.worker().ready().stop()
+    assert [setting(admin, topic, "retention.ms") for topic in (turns, events)] == ["-1", "-1"]
+    assert setting(admin, state, "cleanup.policy") == "compact"
+    deployment.worker("--retention", "90d").ready().stop()
+    deployment.feed([{"text": "copy"}])
+    assert setting(admin, events, "retention.ms") == str(90 * 86_400_000)
+
+
+def test_changed_partition_count_is_refused(deployment, admin):
+    worker = deployment.worker().ready()
+    deployment.feed([{"text": "copy"}])
+    deployment.settle()
+    worker.stop()
+    ours = [topic for topic in admin.list_topics() if topic.startswith(deployment.prefix)]
+    for grown in (ours[:1], ours[1:]):
+        admin.create_partitions(dict.fromkeys(grown, 3))
+        done = streamproc("worker", *deployment.flags)
+        assert done.returncode == 2
+        assert "the partition count" in done.stderr
+
+
+def test_bad_prefix_is_refused():
+    done = streamproc("worker", "--kafka", "127.0.0.1:1", "--prefix", "bad name/!")
+    assert done.returncode == 2
+    assert "--prefix" in done.stderr

@@ -1,0 +1,58 @@
+"""Helpers that the tests share."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from streamproc import Unit
+
+ROOT = Path(__file__).parent.parent
+DEMO = ROOT / "examples" / "harbour-fire.jsonl"
+DEMO_ROSTER = DEMO.with_suffix(".csv")
+COMMAND = [sys.executable, "-m", "streamproc"]
+ROSTER = [
+    Unit(id="IC", role="MC", names=("Command", "Einsatzleitung")),
+    Unit(id="E2", names=("Engine 2",)),
+    Unit(id="E12", names=("Engine 12",)),
+    Unit(id="L1", names=("Ladder 1",)),
+    Unit(id="A19", names=("4519",)),
+    Unit(id="UGV-1", names=("UGV 1",)),
+    Unit(id="AT", names=("Angriffstrupp",)),
+]
+
+
+def streamproc(*args, stdin=b"", timeout=120, **options):
+    command = [*COMMAND, *map(str, args)]
+    done = subprocess.run(command, input=stdin, capture_output=True, timeout=timeout, **options)
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def records(text):
+    return [json.loads(line) for line in text.split("\n") if line]
+
+
+def jsonl(*turns):
+    return "".join(json.dumps(turn) + "\n" for turn in turns).encode()
+
+
+def demo_turns():
+    return records(DEMO.read_text(encoding="utf-8"))
+
+
+def corpus_turns(name):
+    """A dialogue of corpus/written as turns."""
+    _, *lines = records((ROOT / "corpus" / "written" / name).read_text(encoding="utf-8"))
+    return [{"id": u["id"], "speaker": u["speaker"], "text": u["text"]} for u in lines]
+
+
+def of_type(result, kind):
+    return [event for event in result.events if event.type.startswith(kind)]
+
+
+def only(result, kind):
+    found = of_type(result, kind)
+    assert len(found) == 1, result.events
+    return found[0]
