@@ -11,13 +11,14 @@ if TYPE_CHECKING:
     from streamproc.records.events import Event
     from streamproc.records.frames import ParsedTurn
     from streamproc.records.state import State
-    from streamproc.records.turns import Close, Roster, Turn, Unit
+    from streamproc.records.turns import Close, Correction, Roster, Tick, Turn, Unit
     from streamproc.runtime.embedded import Pipeline, Result
     from streamproc.runtime.kafka.tailing import consume_events
 
 __all__ = [
     "BrokerError",
     "Close",
+    "Correction",
     "Event",
     "InputError",
     "Model",
@@ -29,6 +30,7 @@ __all__ = [
     "Roster",
     "State",
     "StreamprocError",
+    "Tick",
     "Turn",
     "Unit",
     "consume_events",
@@ -43,7 +45,7 @@ _MODULES = {
     "records.events": ("Event",),
     "records.frames": ("ParsedTurn",),
     "records.state": ("State",),
-    "records.turns": ("Close", "Roster", "Turn", "Unit"),
+    "records.turns": ("Close", "Correction", "Roster", "Tick", "Turn", "Unit"),
     "runtime.embedded": ("Pipeline", "Result"),
     "runtime.kafka.tailing": ("consume_events",),
 }

@@ -1,8 +1,8 @@
 import os
 
 import pytest
+import support
 from hypothesis import HealthCheck, settings
-from support import ROSTER
 
 from streamproc import Model, Pipeline
 
@@ -33,14 +33,15 @@ def model():
 
 @pytest.fixture
 def pipeline(model):
-    return Pipeline(model=model, roster=ROSTER)
+    return Pipeline(model=model, roster=support.ROSTER)
 
 
 @pytest.fixture
 def say(pipeline):
-    """Sends "SPEAKER: text" lines, and gives the result of the last."""
+    """Sends "SPEAKER: text" lines, `at` seconds into the mission; gives the last result."""
 
-    def send(*lines, **fields):
+    def send(*lines, at=None, **fields):
+        fields["time"] = None if at is None else support.at(at)
         for line in lines:
             speaker, text = line.split(": ", 1)
             result = pipeline.process({"speaker": speaker.strip("?"), "text": text} | fields)

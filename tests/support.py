@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from streamproc import Unit
@@ -56,3 +57,11 @@ def only(result, kind):
     found = of_type(result, kind)
     assert len(found) == 1, result.events
     return found[0]
+
+
+def at(seconds):
+    return datetime(2027, 1, 2, 10, tzinfo=UTC) + timedelta(seconds=seconds)
+
+
+def open_alerts(pipeline):
+    return [alert.type for alert in pipeline.state().alerts]

@@ -58,7 +58,7 @@ def test_bad_turn_names_its_cause_and_spares_its_neighbours(pipeline, turn, caus
         pipeline.process(turn)
     before, bad, after = pipeline.process_many(["copy", turn, "copy"])
     assert cause in str(bad.error)
-    assert (before.frames.number, after.frames.number) == (1, 2)
+    assert after.frames.number == before.frames.number + 1
 
 
 def test_unknown_fields_are_ignored(pipeline):

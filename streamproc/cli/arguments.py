@@ -7,6 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from streamproc.records.scheme import STAGES
+from streamproc.records.turns import AlertTimes
 
 DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
@@ -44,6 +45,15 @@ def retention_ms(text: str) -> int:
     return int(match[1]) * 3_600_000 * (24 if match[2] == "d" else 1)
 
 
+def alert_time(text: str) -> tuple[str, float]:
+    name, _, seconds = text.partition("=")
+    name = name.strip().removeprefix("alert.").replace("-", "_")
+    if name not in AlertTimes.__struct_fields__ or not re.fullmatch(r"\d{1,6}(\.\d+)?", seconds):
+        names = ", ".join(AlertTimes.__struct_fields__)
+        raise argparse.ArgumentTypeError(f"give NAME=SECONDS, where NAME is one of {names}")
+    return name, float(seconds)
+
+
 def parser() -> argparse.ArgumentParser:
     root = argparse.ArgumentParser(
         prog="streamproc", description="Turns transcribed radio traffic into mission events."
@@ -60,6 +70,7 @@ def parser() -> argparse.ArgumentParser:
     _worker(command("worker", "worker", "run the stages as agents on Kafka"))
     _feed(command("feed", "feed", "send transcripts to Kafka"))
     _tail(command("tail", "tail", "print a Kafka topic from its start, without repeats"))
+    _export(command("export", "export", "write the logs and the debrief of a mission"))
     _train(command("train", "train", "train a model on label files"))
     _eval(command("eval", "evaluate", "score a model on label files"))
     _corpus(command("corpus", "corpus", "join the project's labels to the public text"))
@@ -83,6 +94,14 @@ def _transcripts(command: argparse.ArgumentParser, files: str) -> None:
         "--mission",
         type=mission_name,
         help="the mission of turns that name none (default: the file's name)",
+    )
+    command.add_argument(
+        "--alert",
+        type=alert_time,
+        action="append",
+        default=[],
+        metavar="NAME=SECONDS",
+        help="the time after which an alert is raised, or 0 for never; may be repeated",
     )
 
 
@@ -168,6 +187,16 @@ def _tail(command: argparse.ArgumentParser) -> None:
         metavar="SECONDS",
         help="stop after this long with no record",
     )
+    _timeout(command)
+    _kafka(command)
+
+
+def _export(command: argparse.ArgumentParser) -> None:
+    _transcripts(command, "*")
+    target = command.add_mutually_exclusive_group(required=True)
+    target.add_argument("--out", type=Path, metavar="DIR", help="write every document here")
+    target.add_argument("--document", metavar="NAME", help="print one, such as ics309.csv")
+    _model(command)
     _timeout(command)
     _kafka(command)
 

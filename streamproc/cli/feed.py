@@ -10,7 +10,7 @@ from streamproc.cli.console import warn
 from streamproc.cli.sources import arrivals, progress, report
 from streamproc.errors import InputError, RecordError
 from streamproc.records.base import instant
-from streamproc.records.turns import Close, Control, Roster, Turn
+from streamproc.records.turns import AlertTimes, Close, Control, Roster, Settings, Turn
 from streamproc.runtime.kafka.feeding import Feeder
 from streamproc.transcripts.roster import read_roster
 
@@ -32,8 +32,8 @@ class _Pace:
 
 def run(args: argparse.Namespace) -> int:
     cluster = connect(args)
-    if not args.files and not (args.mission and (args.roster or args.close)):
-        raise InputError("name a FILE, or give --mission with --roster or --close")
+    if not args.files and not (args.mission and (args.roster or args.alert or args.close)):
+        raise InputError("name a FILE, or give --mission with --roster, --alert or --close")
     units = read_roster(args.roster) if args.roster else None
     pace = _Pace(args.speed) if args.speed else None
     missions: dict[str, None] = {}
@@ -44,6 +44,11 @@ def run(args: argparse.Namespace) -> int:
     def begin(mission: str) -> None:
         if mission not in missions and units is not None:
             feeder.send(Roster(mission=mission, id=f"roster-{run_id}", units=units), live=False)
+        if mission not in missions and args.alert:
+            times = AlertTimes(**dict(args.alert))
+            feeder.send(
+                Settings(mission=mission, id=f"settings-{run_id}", alerts=times), live=False
+            )
         missions[mission] = None
 
     with (

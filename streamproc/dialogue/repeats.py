@@ -2,16 +2,23 @@
 
 import hashlib
 
-from msgspec.structs import replace
+import msgspec
 
 from streamproc.errors import RecordError
-from streamproc.records.base import to_json
+from streamproc.records.base import to_dict
 from streamproc.records.turns import Control, Turn
 
 
 def fingerprint(entry: Turn | Control) -> bytes:
-    """Stands for a record's content. The time is left out, as a retry may be stamped anew."""
-    return hashlib.blake2b(to_json(replace(entry, time=None)), digest_size=8).digest()
+    """Stands for a record's content. It is stored, so new fields must leave it as it is.
+
+    The time is left out, as a retry may be stamped anew.
+    """
+    if isinstance(entry, Turn):
+        content: object = entry.text, entry.speaker, entry.channel, entry.final
+    else:
+        content = {k: v for k, v in to_dict(entry).items() if v is not None and k != "time"}
+    return hashlib.blake2b(msgspec.json.encode(content, order="sorted"), digest_size=8).digest()
 
 
 def is_partial(entry: Turn | Control) -> bool:

@@ -15,7 +15,7 @@ from streamproc.model.parser import Judgement, Model, Passage
 from streamproc.model.words import stems
 from streamproc.records.frames import Cue, ParsedTurn, Slot, Utterance, Words, words_at
 from streamproc.records.scheme import Act
-from streamproc.records.turns import Close, Control, Roster, Turn
+from streamproc.records.turns import Close, Control, Roster, Tick, Turn
 
 # Low, because the mission stage may know of an open matter that makes a weak cue right.
 _MIN_CUE = 0.02
@@ -33,7 +33,7 @@ def advance(
     `seen` holds the fingerprints of the mission's earlier ids; the caller adds to it.
     `passages` is the model's reading of a turn's text, which needs no state.
     """
-    if state.closed and not isinstance(entry, Close):
+    if state.closed and not isinstance(entry, Close | Tick):
         raise RecordError(f"mission {entry.mission!r} is closed")
     if state.closed or is_repeat(entry, seen.get(entry.id)):
         return state, None

@@ -5,19 +5,22 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from streamproc.mission import linking, phrases
+from streamproc.mission import linking, phrases, wording
 from streamproc.mission.speech import Speech
 from streamproc.mission.state import Matter, MissionState, family
 from streamproc.records.frames import Cue, Words
-from streamproc.records.scheme import REPLIES
+from streamproc.records.scheme import KINDS, REPLIES
 
 _THRESHOLD = 0.4
 # A missed mayday costs more than a false one; an invented victim more than a late one.
 _THRESHOLDS = {"mayday": 0.25, "evacuation": 0.3, "finding.victim": 0.5}
+# So does a false all-clear.
+_THRESHOLDS |= {f"clear.{kind}": 0.7 for kind in KINDS}
 # A reply's log odds are the cue's, moved by how well the best matter fits.
 _FIT_WEIGHT = 0.6
 _FIT_BIAS = 0.6
 _UNLINKED_REPORT = 0.9
+_CONDITION_WORDS = 5
 _REPORTS = ("task.progress", "task.done", "task.failed")
 _EXCLUSIVE = [
     {"task.accepted", "task.declined", "task.cancelled"},
@@ -26,7 +29,6 @@ _EXCLUSIVE = [
 _REPORTING_FRAMES = {
     *("Presence", "Existence", "Locating", "Perception_experience", "Becoming_aware"),
 }
-_DOUBLED_MAYDAY = re.compile(r"\bmay[\s-]*day\W*may[\s-]*day\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +44,7 @@ def decide(state: MissionState, speech: Speech, linker: linking.Linker) -> list[
     for cue in speech.utterance.cues:
         if cue.type not in REPLIES and cue.confidence >= _THRESHOLDS.get(cue.type, _THRESHOLD):
             decisions += _statements(speech, cue)
-    if _DOUBLED_MAYDAY.search(speech.text) and all(d.type != "mayday" for d in decisions):
+    if speech.has_doubled_mayday and all(d.type != "mayday" for d in decisions):
         decisions.insert(0, Decision("mayday", 1.0))
     return decisions
 
@@ -56,11 +58,16 @@ def _statements(speech: Speech, cue: Cue) -> Iterator[Decision]:
 
 
 def _is_asserted(speech: Speech, cue: Cue, subject: Words) -> bool:
-    """A question, a read-back or a denial reports nothing, however it scores."""
+    """A question, a read-back, a condition or a denial reports nothing, however it scores."""
     stance, _, kind = cue.type.partition(".")
     if stance not in ("finding", "clear"):
         return True
     if speech.utterance.act in ("Question", "Affirmative") and cue.confidence < 0.9:
+        return False
+    clause = re.split(r"[,.;!?]", speech.turn.text[speech.utterance.start : subject.start])[-1]
+    if wording.CONDITION.search(" ".join(clause.split()[-_CONDITION_WORDS:])):
+        return False
+    if cue.type == "clear.victim" and wording.UNFINISHED.search(speech.text):
         return False
     contrary = speech.cues.get(f"{'clear' if stance == 'finding' else 'finding'}.{kind}")
     if contrary and contrary.confidence > cue.confidence:

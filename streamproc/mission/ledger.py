@@ -1,193 +1,131 @@
-"""Writes decisions down: each becomes events, and changes the mission's state."""
+"""The work of one record: the events written so far, and the state that they lead to."""
 
-from collections.abc import Sequence
-from typing import Any
+from datetime import datetime
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from streamproc.mission import phrases
-from streamproc.mission.counts import count_of
-from streamproc.mission.decisions import Decision
 from streamproc.mission.speech import Speech
-from streamproc.mission.state import Matter, MissionState, Station, family
+from streamproc.mission.state import Matter, MissionState, Notice, Sighting, Station
+from streamproc.mission.victims import count_victims
 from streamproc.records.base import instant
 from streamproc.records.events import Event, event_id
 from streamproc.records.frames import ParsedTurn
-from streamproc.records.scheme import OPENERS, REPLIES
-from streamproc.records.state import Alert, Finding, Item, Request
+from streamproc.records.state import Item
+from streamproc.records.turns import Control, Correction
 
 LIMITS = {
-    "calls": 16,
+    "calls": 24,
     "questions": 60,
-    "tasks": 250,
-    "findings": 250,
+    "tasks": 200,
+    "findings": 200,
     "requests": 60,
-    "alerts": 100,
+    "emergencies": 60,
+    "alerts": 60,
 }
-MAX_STATIONS = 500
-_STATUS_AFTER = {
-    "call": "open",
-    "question": "open",
-    "task.ordered": "ordered",
-    "task.started": "in_progress",
-    "call.answered": "answered",
-    "question.answered": "answered",
-    "task.accepted": "accepted",
-    "task.declined": "declined",
-    "task.progress": "in_progress",
-    "task.done": "done",
-    "task.failed": "failed",
-    "task.cancelled": "cancelled",
-}
+MAX_STATIONS = 300
+
+_Item = TypeVar("_Item", bound=Item)
 
 
 class Ledger:
-    """The work of one turn. It never changes the state that it was given."""
+    """It never changes the state that it was given. `speech` is the utterance in hand."""
 
-    def __init__(self, state: MissionState, turn: ParsedTurn) -> None:
-        times = [time for time in (state.time, turn.time) if time]
-        self.state = replace(state, number=turn.number, time=max(times, key=instant, default=None))
+    def __init__(self, state: MissionState, record: ParsedTurn | Control) -> None:
+        self.state = replace(state, number=record.number)
         self.events: list[Event] = []
-        self._turn = turn
-        if turn.learned:
-            for name in ("calls", "questions", "tasks"):
-                matters = getattr(state, name)
-                renamed = (replace(m, unit=turn.learned.get(m.unit, m.unit)) for m in matters)
-                self._set(name, tuple(renamed))
+        self.speech: Speech | None = None
+        self._record = record
+        self._places = 0
 
-    def begin_utterance(self) -> None:
-        self.state = replace(self.state, utterances=self.state.utterances + 1)
+    @property
+    def now(self) -> float | None:
+        return instant(self.state.time) if self.state.time else None
 
-    def record(self, speech: Speech, decisions: Sequence[Decision]) -> None:
-        for decision in decisions:
-            if decision.type in REPLIES:
-                self._reply(speech, decision)
-            elif decision.type in OPENERS:
-                self._open(speech, decision)
-            else:
-                self._report(speech, decision, decisions)
-        turn = self._turn
-        self._update_station(spoke=self.state.utterances, last_heard=turn.time, last_turn=turn.turn)
+    def set(self, **fields: Any) -> None:
+        self.state = replace(self.state, **fields)
 
-    def _open(self, speech: Speech, decision: Decision) -> None:
-        speaker = self._turn.speaker
-        what = None if decision.type == "call" else phrases.content(speech)
-        for unit in [speaker] if decision.type == "task.started" else speech.addressees:
-            event = self._emit(speech, decision, unit=unit, what=what, where=phrases.place(speech))
-            matter = Matter(
-                **_item(event),
-                type=event.type,
-                status=_STATUS_AFTER[event.type],
-                opener=speaker,
-                channel=event.channel,
-                opened=self.state.utterances,
-                touched=self.state.utterances,
-                stems=speech.stems,
-                frames=tuple(sorted({frame.frame for frame in speech.content_frames})),
-            )
-            self._add(family(event.type), matter)
+    def pass_time(self, time: datetime | None) -> None:
+        self.set(time=max(filter(None, (self.state.time, time)), key=instant, default=None))
 
-    def _reply(self, speech: Speech, decision: Decision) -> None:
-        matter, speaker = decision.matter, self._turn.speaker
-        said = None if decision.type == "call.answered" else phrases.content(speech)
-        if matter is None:
-            self._emit(speech, decision, unit=speaker, what=said, where=phrases.place(speech))
-            return
-        about_task = family(decision.type) == "tasks"
-        self._emit(
-            speech,
-            decision,
-            unit=(matter.unit if about_task else None) or speaker or matter.unit,
-            ref=matter.id,
-            ref_turn=matter.turn,
-            what=matter.what if about_task else said,
-            where=phrases.place(speech) or (matter.where if about_task else None),
-        )
-        status = _STATUS_AFTER[decision.type]
-        self._set(
-            family(decision.type),
-            tuple(
-                replace(
-                    known,
-                    touched=self.state.utterances,
-                    status=known.status
-                    if status == "accepted" and known.status == "in_progress"
-                    else status,
-                )
-                if known.id == matter.id
-                else known
-                for known in getattr(self.state, family(decision.type))
-            ),
-        )
+    def begin(self, speech: Speech) -> None:
+        self.speech = speech
+        self.set(utterances=self.state.utterances + 1)
 
-    def _report(self, speech: Speech, decision: Decision, all_: Sequence[Decision]) -> None:
-        subject, speaker = decision.subject, self._turn.speaker
-        topic, _, kind = decision.type.partition(".")
-        if subject is None:
-            unit = speaker if topic == "mayday" else speech.utterance.addressee
-            what, where = phrases.content(speech), phrases.place(speech)
-        else:
-            others = [
-                d.subject
-                for d in all_
-                if d.subject and d.subject != subject and d.type != "position"
-            ]
-            unit, what = speaker, phrases.clipped(subject.text)
-            where = what if topic == "position" else phrases.place_of(speech, subject, others)
-        count = count_of(what) if what and topic in ("finding", "resource") else None
-        event = self._emit(speech, decision, unit=unit, what=what, where=where, count=count)
-        if topic == "finding":
-            finding = Finding(**_item(event), kind=kind, count=count, confidence=event.confidence)
-            self._add("findings", finding)
-        elif topic == "resource":
-            self._add("requests", Request(**_item(event), count=count))
-        elif topic == "position":
-            self._update_station(position=where)
-        elif topic == "status":
-            self._update_station(status=kind)
-        elif topic in ("mayday", "evacuation"):
-            self._add("alerts", Alert(**_item(event), type=topic))
-
-    def _emit(self, speech: Speech, decision: Decision, **fields: Any) -> Event:
-        turn, utterance = self._turn, speech.utterance
-        self.state = replace(self.state, seq=self.state.seq + 1)
-        event = Event(
-            mission=turn.mission,
-            id=event_id(turn.mission, turn.turn, len(self.events)),
-            seq=self.state.seq,
-            type=decision.type,
-            time=turn.time,
-            turn=turn.turn,
-            channel=turn.channel,
-            speaker=turn.speaker,
-            addressee=utterance.addressee,
-            start=utterance.start,
-            end=utterance.end,
-            model=turn.model,
-            confidence=decision.confidence,
-            **fields,
-        )
+    def emit(self, kind: str, **fields: Any) -> Event:
+        """Writes an event that points to the words, or the person, that it came from."""
+        record = self._record
+        source: dict[str, Any] = {"time": record.time}
+        if self.speech:
+            turn, utterance = self.speech.turn, self.speech.utterance
+            source |= {"turn": turn.turn, "channel": turn.channel, "model": turn.model}
+            source |= {"speaker": turn.speaker, "addressee": utterance.addressee}
+            source |= {"start": utterance.start, "end": utterance.end}
+        elif isinstance(record, Correction):
+            source |= {"by": record.by, "note": record.note}
+        if "id" not in fields:
+            # Timed alerts take no place, so a turn's ids are the same with and without ticks.
+            name = record.turn if isinstance(record, ParsedTurn) else record.id
+            source["id"] = event_id(record.mission, name, self._places)
+            self._places += 1
+        self.set(seq=self.state.seq + 1)
+        event = Event(mission=record.mission, seq=self.state.seq, type=kind, **source | fields)
         self.events.append(event)
         return event
 
-    def _update_station(self, **fields: Any) -> None:
-        if unit := self._turn.speaker:
-            stations = dict(self.state.stations)
-            station = replace(stations.pop(unit, Station(unit=unit)), **fields)
-            if len(stations) >= MAX_STATIONS:
-                del stations[next(iter(stations))]
-            self._set("stations", stations | {unit: station})
+    def follow_up(self, kind: str, item: Item, **fields: Any) -> Event:
+        about = {"unit": item.unit, "what": item.what, "where": item.where}
+        return self.emit(kind, ref=item.id, ref_turn=item.turn, **about | fields)
 
-    def _add(self, name: str, item: Item) -> None:
+    def add(self, name: str, item: Item) -> None:
+        """A full list loses a settled item if it has one. Losing any other is announced."""
         items = [*getattr(self.state, name), item]
         if len(items) > LIMITS[name]:
-            closed = (i for i in items if isinstance(i, Matter) and not i.is_open)
-            items.remove(next(closed, items[0]))
-        self._set(name, tuple(items))
+            dropped = min(items[:-1], key=_worth)
+            items.remove(dropped)
+            if _worth(dropped):
+                self.follow_up("alert.matter_dropped", dropped, note=f"over {LIMITS[name]} {name}")
+            if isinstance(dropped, Sighting):
+                self.set(earlier_victims=count_victims([dropped], self.state.earlier_victims))
+        self.set(**{name: tuple(items)})
 
-    def _set(self, name: str, value: object) -> None:
-        self.state = replace(self.state, **{name: value})
+    def update(self, name: str, item: _Item, **changes: Any) -> _Item:
+        """Changes the stored item with this one's id and unit."""
+        items: list[_Item] = list(getattr(self.state, name))
+        for place in reversed(range(len(items))):
+            if items[place].id == item.id and items[place].unit == item.unit:
+                item = items[place] = replace(items[place], **changes)
+                break
+        self.set(**{name: tuple(items)})
+        return item
+
+    def clear_alert(self, alert: Notice) -> None:
+        self.follow_up("alert.cleared", alert, what=alert.type)
+        self.remove("alerts", alert.id)
+
+    def remove(self, name: str, id_: str | None) -> None:
+        self.set(**{name: tuple(item for item in getattr(self.state, name) if item.id != id_)})
+
+    def update_station(self, unit: str | None, **changes: Any) -> None:
+        if unit:
+            stations = dict(self.state.stations)
+            station = replace(stations.pop(unit, Station()), **changes)
+            if len(stations) >= MAX_STATIONS:
+                del stations[dropped := next(iter(stations))]
+                self.emit("alert.matter_dropped", unit=dropped, note=f"over {MAX_STATIONS} units")
+            self.set(stations=stations | {unit: station})
 
 
-def _item(event: Event) -> dict[str, Any]:
+def item_fields(event: Event) -> dict[str, Any]:
     return {name: getattr(event, name) for name in Item.__struct_fields__}
+
+
+def _worth(item: Item) -> int:
+    """0 for what is settled; higher for what should be kept longest."""
+    if isinstance(item, Matter):
+        return item.is_open
+    if isinstance(item, Notice):
+        return 0 if item.ended_by else 1 + (item.type == "mayday")
+    if isinstance(item, Sighting):
+        return 0 if item.cleared_by else 1 + (item.kind == "victim")
+    return 1

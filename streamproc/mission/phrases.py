@@ -1,5 +1,6 @@
 """Takes an event's `what` and `where` from the words and frame roles of its utterance."""
 
+import re
 from collections.abc import Iterator
 
 from streamproc.mission.speech import Speech
@@ -30,17 +31,20 @@ def clipped(phrase: str) -> str | None:
     ) or None
 
 
-def content(speech: Speech) -> str | None:
+def content(speech: Speech, also_framing: re.Pattern[str] | None = None) -> str | None:
     """The utterance without the call signs and procedure words at its two ends."""
     utterance, text = speech.utterance, speech.turn.text
     procedure = [f.target for f in utterance.frames if f not in speech.content_frames]
+    if also_framing:
+        found = also_framing.finditer(text, utterance.start, utterance.end)
+        procedure += [Words(*match.span(), match[0]) for match in found]
     framing = sorted([*utterance.callsigns, *procedure], key=lambda words: words.start)
     start, end = utterance.start, utterance.end
     for words in framing:
         # A few short words may stand between them: "this is", "to", "and".
         gap = text[start : words.start]
         if sum(map(str.isalnum, gap)) <= 4 and not _has_content(speech, start, words.start):
-            start = words.end
+            start = max(start, words.end)
     for words in reversed(framing):
         if words.start >= start and not any(map(str.isalnum, text[words.end : end])):
             end = words.start

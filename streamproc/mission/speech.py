@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from streamproc.mission.wording import DOUBLED_MAYDAY
 from streamproc.model.words import stems
 from streamproc.records.frames import Cue, Frame, ParsedTurn, Utterance
 
@@ -25,9 +26,22 @@ class Speech:
         return [f for f in self.utterance.frames if not f.frame.startswith("Communication_")]
 
     @cached_property
+    def without_callsigns(self) -> str:
+        """Call signs say who talks, and nothing of the subject."""
+        cuts = [self.utterance.start]
+        cuts += [offset for sign in self.utterance.callsigns for offset in (sign.start, sign.end)]
+        kept = zip(cuts[::2], [*cuts[1::2], self.utterance.end], strict=True)
+        return ", ".join(self.turn.text[start:end] for start, end in kept)
+
+    @cached_property
     def stems(self) -> frozenset[str]:
-        """Call signs are left out: they say who talks, and nothing of the subject."""
         return stems(self.text) - stems(" ".join(sign.text for sign in self.utterance.callsigns))
+
+    @cached_property
+    def has_doubled_mayday(self) -> bool:
+        """Sought in the whole turn, as the model may have cut between the two words."""
+        starts = (found.start() for found in DOUBLED_MAYDAY.finditer(self.turn.text))
+        return any(self.utterance.start <= start < self.utterance.end for start in starts)
 
     @cached_property
     def addressees(self) -> list[str | None]:

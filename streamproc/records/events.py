@@ -3,7 +3,18 @@
 import hashlib
 from datetime import datetime
 
+import msgspec
+
 from streamproc.records.base import Name, Offset, Probability, Record
+
+
+class TaskParts(msgspec.Struct, frozen=True, kw_only=True):
+    """With the unit and the place, these are the five parts of a German order."""
+
+    action: str | None = None
+    object: str | None = None
+    means: str | None = None
+    route: str | None = None
 
 
 class Event(Record, frozen=True, kw_only=True):
@@ -24,13 +35,30 @@ class Event(Record, frozen=True, kw_only=True):
     ref: str | None = None
     ref_turn: str | None = None
     same_as: str | None = None
+    possibly_same_as: str | None = None
     model: str | None = None
     what: str | None = None
     count: int | None = None
     where: str | None = None
     confidence: Probability = 1.0
+    parts: TaskParts | None = None
+    units: tuple[str, ...] | None = None
+    by: str | None = None
+    note: str | None = None
 
 
-def event_id(*parts: object) -> str:
-    """An id that follows from its parts alone, so that a replay gives it again."""
-    return hashlib.blake2b("\0".join(map(str, parts)).encode(), digest_size=10).hexdigest()
+def digest(*parts: object, size: int = 8) -> str:
+    return hashlib.blake2b("\0".join(map(str, parts)).encode(), digest_size=size).hexdigest()
+
+
+def event_id(mission: str, *parts: object) -> str:
+    """An id that follows from its parts alone, so that a replay gives it again.
+
+    Its last digits are a check on the rest, so a mistyped id is known without any state.
+    """
+    body = digest(mission, *parts)
+    return body + digest(mission, body, size=2)
+
+
+def is_event_id(mission: str, text: str) -> bool:
+    return text[16:] == digest(mission, text[:16], size=2)

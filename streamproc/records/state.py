@@ -6,6 +6,8 @@ from typing import Literal
 import msgspec
 
 from streamproc.records.base import Name, Probability, Record
+from streamproc.records.events import TaskParts
+from streamproc.records.scheme import SpeakerRole
 
 TaskStatus = Literal[
     "ordered", "accepted", "in_progress", "done", "failed", "declined", "cancelled"
@@ -23,50 +25,85 @@ class Item(msgspec.Struct, frozen=True, kw_only=True):
     where: str | None = None
 
 
-class Task(Item, frozen=True, kw_only=True):
+class Aged(Item, frozen=True, kw_only=True):
+    age_s: float | None = None
+
+
+class Task(Aged, frozen=True, kw_only=True):
     status: TaskStatus
     ordered_by: str | None = None
+    parts: TaskParts | None = None
 
 
 class Finding(Item, frozen=True, kw_only=True):
-    """`unit` reported it."""
+    """`unit` reported it first. With `possibly_same_as`, it may repeat that finding.
+
+    `cleared_by` is the event that reported a fire, smoke or leak gone.
+    """
 
     kind: str
     count: int | None = None
     confidence: Probability = 1.0
+    reports: int = 1
+    possibly_same_as: str | None = None
+    cleared_by: str | None = None
 
 
-class Question(Item, frozen=True, kw_only=True):
+class Question(Aged, frozen=True, kw_only=True):
     """`unit` is to answer it."""
 
     asked_by: str | None = None
 
 
-class Request(Item, frozen=True, kw_only=True):
+class Request(Aged, frozen=True, kw_only=True):
     """`unit` asked for `what`."""
 
     count: int | None = None
 
 
-class Alert(Item, frozen=True, kw_only=True):
+class Alert(Aged, frozen=True, kw_only=True):
+    """A mayday, an evacuation or an `alert.*`.
+
+    An evacuation lists the units not heard since the order, and those not yet reported out.
+    """
+
     type: str
+    ref: str | None = None
+    answered: bool | None = None
+    unreported: tuple[str, ...] | None = None
+    not_out: tuple[str, ...] | None = None
 
 
 class UnitStatus(msgspec.Struct, frozen=True, kw_only=True):
+    """`task` is the open task that it last heard of or reported on."""
+
     unit: str
+    role: SpeakerRole | None = None
+    status: Literal["ready", "working", "problem", "mayday"] | None = None
     position: str | None = None
-    status: Literal["ready", "problem", "mayday"] | None = None
+    task: str | None = None
+    task_id: str | None = None
     last_heard: datetime | None = None
     last_turn: str | None = None
 
 
+class Victims(msgspec.Struct, frozen=True, kw_only=True):
+    """The two differ where reports may repeat each other. A report with no number counts as one,
+    and as `uncounted`."""
+
+    at_least: int = 0
+    at_most: int = 0
+    uncounted: int = 0
+
+
 class State(Record, frozen=True, kw_only=True):
-    """`seq` is the last event in it."""
+    """`seq` is the last event in it, and `time` the greatest time seen."""
 
     mission: Name
     seq: int
     closed: bool = False
     time: datetime | None = None
+    victims: Victims = Victims()
     units: tuple[UnitStatus, ...] = ()
     tasks: tuple[Task, ...] = ()
     findings: tuple[Finding, ...] = ()

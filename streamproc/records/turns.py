@@ -1,17 +1,20 @@
 """What users send: turns, and the control records that share a mission's log with them."""
 
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 
 from streamproc.errors import RecordError
-from streamproc.records.base import Name, Record, from_dict
-from streamproc.records.scheme import BROADCAST, SpeakerRole
+from streamproc.records.base import Name, Offset, Record, from_dict
+from streamproc.records.events import is_event_id
+from streamproc.records.scheme import BROADCAST, EVENTS, SpeakerRole
 
 DEFAULT_MISSION = "default"
 MAX_TEXT_LENGTH = 10_000
 MAX_ROSTER_UNITS = 2_000
+
+Seconds = Annotated[float, msgspec.Meta(ge=0, le=1_000_000)]
 
 
 class Entry(Record, frozen=True, kw_only=True, tag_field="kind"):
@@ -60,11 +63,83 @@ class Roster(Control, frozen=True, kw_only=True, tag="roster"):
             seen.add(unit.id)
 
 
+class Tick(Control, frozen=True, kw_only=True, tag="tick"):
+    """Moves mission time on in a silence. With `after`, only if that is the last turn's number."""
+
+    after: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.time is None:
+            raise RecordError("a tick needs a `time`")
+
+
+class AlertTimes(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The seconds after which each timed alert is raised. 0 turns it off."""
+
+    mayday_unanswered: Seconds = 15
+    call_unanswered: Seconds = 30
+    order_unacknowledged: Seconds = 30
+    evacuation_unreported: Seconds = 120
+    feed_silent: Seconds = 300
+    unit_silent: Seconds = 600
+    task_overdue: Seconds = 900
+
+
+class Settings(Control, frozen=True, kw_only=True, tag="settings"):
+    """Replaces the mission's alert times from here on."""
+
+    alerts: AlertTimes
+
+
+class Correction(Control, frozen=True, kw_only=True, tag="correction"):
+    """A person dismisses, corrects or closes the event `event`, or adds one of `type`.
+
+    An added reply answers `event`. `turn`, `start` and `end` may point to the missed words.
+    """
+
+    action: Literal["dismiss", "correct", "close", "add"]
+    by: Name
+    event: Name | None = None
+    type: str | None = None
+    unit: Name | None = None
+    what: Name | None = None
+    where: Name | None = None
+    count: Annotated[int, msgspec.Meta(ge=0, le=100_000)] | None = None
+    same_as: Name | None = None
+    turn: Name | None = None
+    start: Offset | None = None
+    end: Offset | None = None
+    note: Annotated[str, msgspec.Meta(max_length=1000)] | None = None
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        fields = {
+            name: getattr(self, name) for name in ("unit", "what", "where", "count", "same_as")
+        }
+        return {name: value for name, value in fields.items() if value is not None}
+
+    def __post_init__(self) -> None:
+        if self.time is None:
+            raise RecordError("a correction needs a `time`")
+        if self.action == "add" and self.type not in EVENTS:
+            raise RecordError(f"`type` must be one of {', '.join(EVENTS)}")
+        if self.action != "add" and (self.type or not self.event):
+            raise RecordError("name the `event`, and no `type`: to change a type, dismiss and add")
+        if self.action == "correct" and not self.changes:
+            raise RecordError("give a new `unit`, `what`, `where`, `count` or `same_as`")
+        for name in filter(None, (self.event, self.same_as)):
+            if self.mission and not is_event_id(self.mission, name):
+                raise RecordError(f"{name!r} is not the id of an event of mission {self.mission!r}")
+
+
 class Close(Control, frozen=True, kw_only=True, tag="close"):
     """Ends the mission and frees its state. Later records for it are rejected."""
 
 
-ENTRY_KINDS: dict[str, type[Turn | Control]] = {"turn": Turn, "roster": Roster, "close": Close}
+ENTRY_KINDS: dict[str, type[Turn | Control]] = {
+    str(kind.__struct_config__.tag): kind
+    for kind in (Turn, Tick, Roster, Settings, Correction, Close)
+}
 _NAMES = ("mission", "id", "speaker", "channel")
 
 

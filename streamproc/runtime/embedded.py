@@ -19,10 +19,20 @@ from streamproc.mission.linking import Linker
 from streamproc.mission.stage import advance
 from streamproc.mission.state import MissionState
 from streamproc.model.parser import Model, Passage
+from streamproc.records.base import from_dict
 from streamproc.records.events import Event
 from streamproc.records.frames import Frame, ParsedTurn
 from streamproc.records.state import State
-from streamproc.records.turns import DEFAULT_MISSION, Control, Roster, Turn, Unit, read_entry
+from streamproc.records.turns import (
+    DEFAULT_MISSION,
+    AlertTimes,
+    Control,
+    Roster,
+    Settings,
+    Turn,
+    Unit,
+    read_entry,
+)
 from streamproc.transcripts.roster import read_roster
 
 Input = str | Mapping[str, Any] | Turn | Control
@@ -51,8 +61,8 @@ class _Mission:
 class Pipeline:
     """Turns in, frames and events out. Use it from one thread at a time.
 
-    `roster` is a CSV file or a list of units, and applies to every mission. `model` is a model
-    folder. `mission` is the mission of turns that name none.
+    `roster` is a CSV file or a list of units, and `alerts` gives seconds by the alert's name; both
+    apply to every mission. `model` is a model folder. `mission` is that of turns which name none.
     """
 
     def __init__(
@@ -61,9 +71,13 @@ class Pipeline:
         roster: str | os.PathLike[str] | Iterable[Unit] = (),
         model: str | os.PathLike[str] | Model | None = None,
         mission: str = DEFAULT_MISSION,
+        alerts: Mapping[str, float] | None = None,
     ) -> None:
         units = read_roster(roster) if isinstance(roster, str | os.PathLike) else tuple(roster)
-        self._roster = Roster(units=units).units
+        self._opening: list[Control] = [Roster(id="opening:roster", units=units)] if units else []
+        if alerts:
+            times = from_dict(dict(alerts), AlertTimes)
+            self._opening.append(Settings(id="opening:settings", alerts=times))
         self.model = model if isinstance(model, Model) else Model(model)
         self._linker = Linker(self.model.folder)
         self._default_mission = mission
@@ -107,7 +121,7 @@ class Pipeline:
         if isinstance(turn, RecordError):
             return turn
         if isinstance(turn, Turn | Control):
-            fields = msgspec.structs.asdict(turn) | {"kind": turn.__struct_config__.tag}
+            fields = msgspec.to_builtins(turn)
         elif isinstance(turn, str | Mapping):
             fields = {"text": turn} if isinstance(turn, str) else dict(turn)
         else:
@@ -127,8 +141,8 @@ class Pipeline:
             return Result(error=entry)
         if entry.mission not in self._missions:
             self._missions[entry.mission] = _Mission(MissionState(mission=entry.mission))
-            if self._roster:
-                self._apply(Roster(mission=entry.mission, units=self._roster), ([], []))
+            for control in self._opening:
+                self._apply(msgspec.structs.replace(control, mission=entry.mission), ([], []))
         known, (passages, frames) = self._missions[entry.mission], reading
         try:
             heard, record = dialogue.advance(
@@ -140,10 +154,13 @@ class Pipeline:
             return Result()
         if isinstance(record, ParsedTurn):
             record = with_frames(record, frames)
-        known.mission, events = advance(known.mission, record, self._linker)
         known.dialogue = heard
         if heard.closed:
             known.seen.clear()
         elif not repeats.is_partial(entry):
             known.seen[entry.id] = repeats.fingerprint(entry)
+        try:
+            known.mission, events = advance(known.mission, record, self._linker)
+        except RecordError as error:
+            return Result(error=error)
         return Result(record if isinstance(record, ParsedTurn) else None, tuple(events))

@@ -13,6 +13,7 @@ from torch.nn import functional
 from streamproc.mission import linking
 from streamproc.mission.decisions import Decision
 from streamproc.mission.ledger import Ledger
+from streamproc.mission.matters import FAMILIES, record
 from streamproc.mission.speech import Speech
 from streamproc.mission.state import Matter, MissionState, family
 from streamproc.model.folder import LINKER
@@ -79,9 +80,9 @@ def _choices(dialogue: Dialogue, hide_speakers: bool) -> Iterator[_Choice]:
             continue
         speech = _speech(labelled, hide_speakers)
         ledger = Ledger(state, speech.turn)
-        ledger.begin_utterance()
+        ledger.begin(speech)
         decisions = []
-        for name in ("calls", "questions", "tasks"):
+        for name in FAMILIES:
             matters = linking.candidates(ledger.state, name, speech)
             links = [
                 (row, REPLIES.index(event.type))
@@ -93,7 +94,7 @@ def _choices(dialogue: Dialogue, hide_speakers: bool) -> Iterator[_Choice]:
             if matters:
                 yield _Choice(name, list(linking.features(ledger.state, speech, matters)), links)
         opened = dict.fromkeys(event.type for event in labelled.events if event.type in OPENERS)
-        ledger.record(speech, [*decisions, *(Decision(event, 1) for event in opened)])
+        record(ledger, speech, [*decisions, *(Decision(event, 1) for event in opened)])
         state = ledger.state
 
 

@@ -76,7 +76,7 @@ class Feeder:
             self.acknowledged += 1
 
     def close(self) -> None:
-        """Gives up on what is unanswered, which kafka-python's own close would wait for and raise."""
+        """Gives up on what is unanswered, on which kafka-python's own close would raise."""
         self._producer.flush = lambda _: None
         self._producer.close(timeout=0)
 

@@ -26,6 +26,7 @@ from streamproc.records.turns import Turn
 from streamproc.runtime.kafka import wire
 from streamproc.runtime.kafka.topics import MAX_RECORD_BYTES, partition_of
 from streamproc.runtime.kafka.wire import Message, Outgoing
+from streamproc.runtime.ticks import due_tick
 
 log = logging.getLogger(__name__)
 
@@ -94,6 +95,10 @@ class Handler(ABC):
     def take_changes(self) -> tuple[Changes, list[Outgoing]]:
         """The state to store, and the records to publish with it, since the last call."""
         return {}, []
+
+    def ticks(self, now_s: float) -> list[Outgoing]:
+        """What to write while no record is waiting."""
+        return []
 
     def _pass_on(self, message: Message, record: Record) -> Outgoing:
         return wire.outgoing(self.sink, record, self._partition, wire.carried_headers(message))
@@ -214,6 +219,13 @@ class FramesHandler(Handler):
             raise error
 
 
+class Arrival(Record, frozen=True, kw_only=True):
+    """When a live mission's last turn arrived, in milliseconds since 1970."""
+
+    mission: str
+    ms: int
+
+
 class MissionHandler(Handler):
     stage, source, sink = "mission", "frames", "events"
 
@@ -222,6 +234,9 @@ class MissionHandler(Handler):
         states = (from_dict(fields, MissionState) for _, fields in _stored(stored, "mission/"))
         self._states = {state.mission: state for state in states}
         self._unsaved: set[str] = set()
+        arrivals = (from_dict(fields, Arrival) for _, fields in _stored(stored, "arrival/"))
+        self._arrivals = {arrival.mission: arrival for arrival in arrivals}
+        self._ticked: dict[str, str] = {}
 
     def _prepare(self, message: Message) -> Any:
         return wire.read_numbered(message)
@@ -233,7 +248,21 @@ class MissionHandler(Handler):
         if state is not before:
             self._states[state.mission] = state
             self._unsaved.add(state.mission)
+        if state.last_turn != before.last_turn or state.closed:
+            arrived = wire.header(message, wire.ARRIVAL) or b""
+            if arrived.isdigit() and not (wire.header(message, wire.RECORDING) or state.closed):
+                self._arrivals[state.mission] = Arrival(mission=state.mission, ms=int(arrived))
+            else:
+                self._arrivals.pop(state.mission, None)
         yield from outgoing
+
+    def ticks(self, now_s: float) -> list[Outgoing]:
+        due = (
+            due_tick(self._states[name], now_s - a.ms / 1000) for name, a in self._arrivals.items()
+        )
+        new = [tick for tick in due if tick and self._ticked.get(tick.mission) != tick.id]
+        self._ticked |= {tick.mission: tick.id for tick in new}
+        return [wire.outgoing("turns", tick, self._partition, []) for tick in new]
 
     def take_changes(self) -> tuple[Changes, list[Outgoing]]:
         changes: Changes = {}
@@ -244,6 +273,8 @@ class MissionHandler(Handler):
             if state.closed:
                 state = self._states[name] = mission.freed(state)
             changes[f"mission/{name}"] = to_json(state)
+            arrival = self._arrivals.get(name)
+            changes[f"arrival/{name}"] = to_json(arrival) if arrival else None
         self._unsaved = set()
         return changes, boards
 

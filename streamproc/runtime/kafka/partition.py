@@ -118,6 +118,8 @@ class PartitionTask:
                 await self._fetch_up_to(self._highwater())
             # Idle twice with input waiting: Faust has dropped it, or handed it to an earlier try.
             behind = not batch and self._highwater() > self._position.source
+            for tick in () if batch or behind else self._handler.ticks(time.time()):
+                await (await send(self._producer, self._cluster, tick))
             run: list[Message] = []
             for message in batch:
                 if message.offset > self._position.source + len(run):

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from streamproc.errors import RecordError
 from streamproc.records.base import Record, from_dict, json_object, to_json
-from streamproc.records.events import Event, event_id
+from streamproc.records.events import Event, digest
 from streamproc.records.frames import ParsedTurn
 from streamproc.records.rejected import Rejected
 from streamproc.records.state import State
@@ -81,7 +81,7 @@ def outgoing(topic: str, record: Record, partition: int, carried: Headers) -> Ou
             serial = getattr(record, "number", 0) or None
             name = serial or record.id
         case State():
-            mission, kind, name = record.mission, topic, event_id(to_json(record))
+            mission, kind, name = record.mission, topic, digest(to_json(record))
         case Rejected():
             mission, kind, name = None, topic, f"{record.topic}:{record.partition}:{record.offset}"
     attributes = {

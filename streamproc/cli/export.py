@@ -1,0 +1,70 @@
+"""`streamproc export`."""
+
+import argparse
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from urllib.parse import quote
+
+from streamproc.cli.console import warn
+from streamproc.errors import InputError, RecordError
+from streamproc.exports.documents import DOCUMENTS, render
+from streamproc.exports.history import History
+from streamproc.records.events import Event
+from streamproc.records.frames import ParsedTurn
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.document not in (None, *DOCUMENTS):
+        raise InputError(f"--document is one of {', '.join(DOCUMENTS)}")
+    turns: dict[str, list[ParsedTurn]] = defaultdict(list)
+    events: dict[str, list[Event]] = defaultdict(list)
+    status = 0
+    for record in _from_files(args) if args.files else _from_kafka(args):
+        if isinstance(record, ParsedTurn):
+            turns[record.mission].append(record)
+        elif isinstance(record, Event):
+            events[record.mission].append(record)
+        elif isinstance(record, RecordError):
+            status = 1
+    missions = [name for name in turns | events if args.mission in (None, name)]
+    if not missions:
+        raise InputError(
+            "there is no turn to export" + (" in that mission" if args.mission else "")
+        )
+    if args.document and len(missions) > 1:
+        raise InputError(f"there are {len(missions)} missions: choose one with --mission")
+    for mission in missions:
+        history = History(mission, turns[mission], events[mission])
+        if args.document:
+            sys.stdout.buffer.write(render(args.document, history))
+            continue
+        # A mission's name is data, and must not lead out of the folder.
+        folder = (
+            args.out / quote(mission, safe=" ").replace(".", "%2E") if missions[1:] else args.out
+        )
+        folder.mkdir(parents=True, exist_ok=True)
+        for document in DOCUMENTS:
+            (folder / document).write_bytes(render(document, history))
+        warn(f"streamproc: wrote {len(DOCUMENTS)} documents to {folder}")
+    return status
+
+
+def _from_files(args: argparse.Namespace) -> Iterator[object]:
+    from streamproc.cli.run import new_pipeline, results
+
+    for result in results(args, new_pipeline(args), stdout_is_log=False):
+        yield from (result.error, result.frames, *result.events)
+
+
+def _from_kafka(args: argparse.Namespace) -> Iterator[object]:
+    from streamproc.cli.connection import connect
+    from streamproc.runtime.kafka.tailing import tail
+
+    cluster = connect(args)
+    # Events first, so that the turn behind each is there.
+    for topic in ("events", "frames"):
+        for record in tail(cluster, topic, args.mission, 0, args.timeout):
+            if isinstance(record, RecordError):
+                warn(str(record))
+            yield record

@@ -1,0 +1,57 @@
+"""The set phrases of emergency procedure, in English and German. They never wait on the model."""
+
+import re
+
+
+def _phrase(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)
+
+
+_MAYDAY = r"ma[yi][\s-]*day"
+MAYDAY = _phrase(rf"{_MAYDAY}s?")
+DOUBLED_MAYDAY = _phrase(rf"{_MAYDAY}\W*(?:(?:uh|um|äh|ähm|\[\w+\]|<\w+>)\W*)?{_MAYDAY}")
+
+_EMERGENCY = rf"(?:{_MAYDAY}|(?:atemschutz)?not(?:fall|ruf|lage))(?:[\s-]?(?:lage|situation))?"
+DECLARED_OVER = _phrase(
+    rf"(?:cancel\w*|clear(?:ing)?|terminat\w+|end(?:ing)? of|disregard|beende|entwarnung(?: für"
+    rf"| zum)?)"
+    rf"\W+(?:(?:the|my|our|that|this|den|das|die|\w+ \w+'s|\w+'s)\W+)?{_EMERGENCY}"
+    r"(?![\s-]+(?:channel|frequency|traffic|button|alarm|area|kanal))"
+    rf"|{_EMERGENCY}(?:'s|\W+(?:[\w']+\s+){{0,4}}?(?:is|has been|ist|wird|wurde))?(?:\s+(?:now"
+    rf"|hiermit|jetzt))?"
+    r"\s+(?:cancell?ed|cleared|terminated|resolved|ended|beendet|aufgehoben|erledigt|vorbei)"
+    rf"|{_EMERGENCY}(?:'s|\W+(?:[\w']+\s+){{0,4}}?is)(?: now)? (?:over|clear)(?=\W*$|\s*[,.!]"
+    rf"| and\b| all\b| resume\b| return\b| we\b)"
+    rf"|{_EMERGENCY} ende"
+)
+# Any of these makes a declaration a question, a plan or a denial.
+UNSETTLED = _phrase(
+    r"not|\w+n['\u2019]t|never|cannot|until|till|when|once|if|unless|before|can|could|should"
+    r"|shall|may (?!day)\w+"
+    r"|nicht|kein\w*|bis|wenn|sobald|falls|bevor|ob|kann|können|soll\w*"
+)
+
+REAL_EMERGENCY = _phrase(
+    r"no[\s-]?duff|(?<!not a )(?<!no )(?:real[\s-]?(?:world|life)?|actual) (?:emergency|casualty"
+    r"|injury|incident)"
+    r"|this is (?:not an? (?:drill|exercise)|no (?:drill|exercise)|real[\s-]world)"
+    r"|(?<!kein )(?:real[\s-]?(?:fall|einsatz|notfall)|echter notfall)|keine (?:ü|ue)bung"
+)
+OUT_OF_DANGER = _phrase(
+    r"outside|(?:is|are|we['\u2019]?re|['\u2019]s|all|both|everyone|everybody) (?:now "
+    r"|all )?(?:out|clear)(?! of (?:air|water))"
+    r"|accounted|par|exited|evacuated|safe|assembly point|muster point"
+    r"|draußen|draussen|(?:sind|ist) (?:\w+ )?raus|vollzählig|sammelplatz|sammelpunkt|im freien"
+    r"|in sicherheit|verlassen haben"
+)
+ON_THE_WAY_OUT = _phrase(
+    r"(?:coming|going|heading|moving|backing|way)|missing|gehen|kommen (?:raus|zum)|weg|fehlt"
+    r"|fehlen"
+)
+UNFINISHED = _phrase(
+    r"so far|thus far|yet|still (?:search|look|work|check)\w*|at this (?:point|time)|in progress"
+    r"|continuing"
+    r"|bisher|bislang|bis jetzt|noch (?:kein\w*|nichts|niemand\w*|nicht)|läuft noch"
+    r"|suchen (?:noch|weiter)"
+)
+CONDITION = _phrase(r"if|in case|whether|suppose|unless|falls|wenn|sobald|sofern|ob")
