@@ -3,10 +3,13 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 DEMO := examples/harbour-fire
 
-.PHONY: demo test lint schemas bench wheel kafka kafka-stop
+.PHONY: demo test lint schemas bench wheel kafka kafka-stop board
 
 demo: $(VENV)/.base
 	@$(BIN)/streamproc run $(DEMO).jsonl --roster $(DEMO).csv --format log
+
+board: $(VENV)/.base
+	@$(BIN)/python examples/board.py
 
 test: $(VENV)/.test
 	$(BIN)/pytest
@@ -15,19 +18,22 @@ lint: $(VENV)/.test $(VENV)/.lint $(VENV)/.train
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/check-jsonschema --builtin-schema vendor.compose-spec deploy/compose.yaml
+	$(BIN)/kubernetes-validate --strict deploy/kubernetes/*.yaml
 
 schemas: $(VENV)/.base
-	$(BIN)/python -m streamproc.records.schemas schemas
+	$(BIN)/python -m streamproc.contracts schemas
 
-bench: $(VENV)/.base
+bench: $(VENV)/.test
 	$(BIN)/python benchmarks/embedded.py
+	$(BIN)/python benchmarks/service.py
 	$(BIN)/python benchmarks/kafka_worker.py
 
 kafka: $(VENV)/.base
-	@$(BIN)/python deploy/kafka/local_broker.py start
+	@$(BIN)/python deploy/local/local_broker.py start
 
 kafka-stop: $(VENV)/.base
-	@$(BIN)/python deploy/kafka/local_broker.py stop
+	@$(BIN)/python deploy/local/local_broker.py stop
 
 wheel: $(BIN)/python
 	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .

@@ -12,7 +12,7 @@ from pathlib import Path
 from kafka import KafkaProducer
 from traffic import as_lines, spread, turns
 
-sys.path.append(str(Path(__file__).resolve().parent.parent / "deploy" / "kafka"))
+sys.path.append(str(Path(__file__).resolve().parent.parent / "deploy" / "local"))
 from local_broker import LocalBroker, free_port
 from local_deployment import Deployment, wait_for
 

@@ -31,7 +31,7 @@ def main():
             pipelines[history].process(probe)
             seconds[history].append(time.perf_counter() - started)
     for history, pipeline in pipelines.items():
-        kept = pipeline._missions["ex-0"]
+        kept = pipeline._engine.missions["ex-0"]
         own = len(to_json(kept.mission)) + len(to_json(kept.dialogue))
         print(
             f"after {history:,} turns: median {median(seconds[history]) * 1000:.2f} ms; "

@@ -9,6 +9,29 @@ class RecordError(StreamprocError, ValueError):
     """One record cannot be used. The records around it are not affected."""
 
 
+class Conflict(RecordError):
+    """The record is well formed, but its mission cannot take it."""
+
+
+class StageError(RecordError):
+    """The record made a stage raise."""
+
+    @staticmethod
+    def of(error: Exception) -> RecordError:
+        if isinstance(error, RecordError):
+            return error
+        # Not the record's fault: rejecting it would make a replay give another result.
+        if isinstance(error, MemoryError):
+            raise error
+        failure = StageError(f"the stage failed: {error!r}")
+        failure.__cause__ = error
+        return failure
+
+
+class Unavailable(StreamprocError):
+    """Records cannot be made durable just now."""
+
+
 class InputError(StreamprocError, ValueError):
     """A whole file cannot be used."""
 

@@ -1,8 +1,14 @@
 import os
+import signal
+import subprocess
 
 import pytest
 import support
 from hypothesis import HealthCheck, settings
+from kafka import KafkaProducer
+from local_broker import LocalBroker, NoBroker, check_tools, free_port
+from local_deployment import Deployment
+from local_service import Server
 
 from streamproc import Model, Pipeline
 
@@ -48,3 +54,74 @@ def say(pipeline):
         return result
 
     return send
+
+
+@pytest.fixture
+def server(tmp_path):
+    with Server(tmp_path) as server:
+        yield server
+    assert '"level": "error"' not in server.process.log or "cannot store" in server.process.log
+
+
+@pytest.fixture(scope="session")
+def broker(tmp_path_factory):
+    """A real Kafka, with a TLS and SCRAM listener and one that wants client certificates."""
+    try:
+        check_tools()
+    except NoBroker as error:
+        pytest.skip(str(error))
+    folder = tmp_path_factory.mktemp("kafka")
+    key, certificate, both = folder / "key.pem", folder / "certificate.pem", folder / "both.pem"
+    request = "openssl req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=localhost"
+    files = ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate]
+    subprocess.run([*request.split(), *files], check=True, capture_output=True)
+    both.write_text(key.read_text() + certificate.read_text())
+    ports = {"SASL_SSL": free_port(), "SSL": free_port()}
+    broker = LocalBroker(
+        folder,
+        free_port(),
+        secure=ports,
+        users={"radio": "correct-horse"},
+        settings={
+            "ssl.keystore.type": "PEM",
+            "ssl.keystore.location": both,
+            "ssl.truststore.type": "PEM",
+            "ssl.truststore.location": certificate,
+            "ssl.client.auth": "required",
+            "sasl.enabled.mechanisms": "SCRAM-SHA-512",
+            "listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config": (
+                "org.apache.kafka.common.security.scram.ScramLoginModule required;"
+            ),
+        },
+    )
+    broker.ports, broker.key, broker.certificate = ports, str(key), str(certificate)
+    broker.start()
+    yield broker
+    broker.stop(signal.SIGKILL)
+
+
+@pytest.fixture
+def bare_deployment(broker, tmp_path):
+    with Deployment(broker.address, tmp_path) as deployment:
+        yield deployment
+    for worker in deployment.workers:
+        print(worker.log)
+
+
+@pytest.fixture
+def deployment(bare_deployment):
+    bare_deployment.create_topics()
+    return bare_deployment
+
+
+@pytest.fixture
+def produce(deployment):
+    """Writes as a producer that knows nothing of streamproc."""
+    producer = KafkaProducer(bootstrap_servers=deployment.address)
+
+    def send(value, key=None, partition=None, topic="turns"):
+        sent = producer.send(f"{deployment.prefix}.{topic}", value, key, partition=partition)
+        return sent.get(30)
+
+    yield send
+    producer.close()

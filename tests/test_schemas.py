@@ -5,7 +5,7 @@ import pytest
 from support import DEMO_ROSTER, ROOT, demo_turns
 
 from streamproc import Pipeline, to_dict
-from streamproc.records.schemas import documents
+from streamproc.contracts import documents
 
 
 def validator(name):

@@ -18,6 +18,12 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def port(text: str) -> int:
+    if not 0 <= (number := int(text)) < 65536:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port")
+    return number
+
+
 def above_zero(text: str) -> float:
     if not 0 < (number := float(text)) < math.inf:
         raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")
@@ -67,8 +73,9 @@ def parser() -> argparse.ArgumentParser:
         return added
 
     _run(command("run", "run", "turn transcripts into events, frames or state"))
+    _serve(command("serve", "serve", "run the live service and its board"))
     _worker(command("worker", "worker", "run the stages as agents on Kafka"))
-    _feed(command("feed", "feed", "send transcripts to Kafka"))
+    _feed(command("feed", "feed", "send transcripts to the service or to Kafka"))
     _tail(command("tail", "tail", "print a Kafka topic from its start, without repeats"))
     _export(command("export", "export", "write the logs and the debrief of a mission"))
     _train(command("train", "train", "train a model on label files"))
@@ -88,12 +95,16 @@ def _transcripts(command: argparse.ArgumentParser, files: str) -> None:
         "files", nargs=files, metavar="FILE", help="JSON Lines, a turn a line; - is standard input"
     )
     command.add_argument(
-        "--roster", type=Path, metavar="CSV", help="the units, with the columns unit,role,names"
-    )
-    command.add_argument(
         "--mission",
         type=mission_name,
         help="the mission of turns that name none (default: the file's name)",
+    )
+    _mission_setup(command)
+
+
+def _mission_setup(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--roster", type=Path, metavar="CSV", help="the units, with the columns unit,role,names"
     )
     command.add_argument(
         "--alert",
@@ -144,11 +155,33 @@ def _timeout(command: argparse.ArgumentParser) -> None:
         type=above_zero,
         default=30,
         metavar="SECONDS",
-        help="how long to retry a broker that does not answer (default: %(default)s)",
+        help="how long to retry a server that does not answer (default: %(default)s)",
     )
 
 
+def _token(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--token", help="the service's secret; prefer STREAMPROC_TOKEN")
+
+
+def _serve(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--host", default="127.0.0.1", help="any but loopback needs a token")
+    command.add_argument("--port", type=port, default=8080, help="default: %(default)s")
+    command.add_argument(
+        "--data",
+        type=Path,
+        metavar="DIR",
+        help="where missions are kept (default: streamproc-data)",
+    )
+    _token(command)
+    _mission_setup(command)
+    _model(command)
+    _timeout(command)
+    _kafka(command)
+
+
 def _worker(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--metrics-port", type=port, help="serve /metrics, /healthz and /readyz")
+    command.add_argument("--metrics-host", default="127.0.0.1", help="default: %(default)s")
     command.add_argument(
         "--stages", type=stage_list, default=list(STAGES), help=f"default: {','.join(STAGES)}"
     )
@@ -171,6 +204,8 @@ def _feed(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--speed", type=above_zero, metavar="X", help="send at X times the recorded pace"
     )
+    command.add_argument("--url", help="a `streamproc serve`, in place of Kafka")
+    _token(command)
     command.add_argument("--close", action="store_true", help="close the missions at the end")
     _timeout(command)
     _kafka(command)
@@ -193,6 +228,7 @@ def _tail(command: argparse.ArgumentParser) -> None:
 
 def _export(command: argparse.ArgumentParser) -> None:
     _transcripts(command, "*")
+    command.add_argument("--data", type=Path, metavar="DIR", help="a data folder of `serve`")
     target = command.add_mutually_exclusive_group(required=True)
     target.add_argument("--out", type=Path, metavar="DIR", help="write every document here")
     target.add_argument("--document", metavar="NAME", help="print one, such as ics309.csv")

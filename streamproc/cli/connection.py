@@ -1,19 +1,19 @@
-"""What the Kafka commands share."""
+"""The connection that a command's flags and variables name."""
 
 import argparse
-import logging
+import os
 from dataclasses import fields
 
+from streamproc.errors import InputError
 from streamproc.runtime.kafka.cluster import Cluster
 
 
-def connect(args: argparse.Namespace, log_format: str = "streamproc: %(message)s") -> Cluster:
-    """Sets up logging, and gives the cluster that the flags and variables name."""
-    # The clients log each retry of each connection, and at debug level whole records.
-    logging.basicConfig(
-        format=log_format, level=logging.WARNING if args.verbose else logging.CRITICAL + 1
-    )
-    logging.getLogger("streamproc").setLevel(logging.INFO)
-    # Faust logs under the module of our subclasses.
-    logging.getLogger("streamproc.runtime.kafka.faust_app").setLevel(logging.root.level)
+def cluster_of(args: argparse.Namespace) -> Cluster:
     return Cluster.from_environment(**{f.name: getattr(args, f.name) for f in fields(Cluster)})
+
+
+def token_of(args: argparse.Namespace) -> str | None:
+    token: str = (args.token or os.environ.get("STREAMPROC_TOKEN") or "").strip()
+    if not (token.isascii() and token.isprintable()):
+        raise InputError("the token may hold only printable ASCII characters")
+    return token or None

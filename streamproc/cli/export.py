@@ -10,6 +10,7 @@ from streamproc.cli.console import warn
 from streamproc.errors import InputError, RecordError
 from streamproc.exports.documents import DOCUMENTS, render
 from streamproc.exports.history import History
+from streamproc.monitoring.logs import start_logging
 from streamproc.records.events import Event
 from streamproc.records.frames import ParsedTurn
 
@@ -20,7 +21,8 @@ def run(args: argparse.Namespace) -> int:
     turns: dict[str, list[ParsedTurn]] = defaultdict(list)
     events: dict[str, list[Event]] = defaultdict(list)
     status = 0
-    for record in _from_files(args) if args.files else _from_kafka(args):
+    source = _from_files if args.files else _from_data if args.data else _from_kafka
+    for record in source(args):
         if isinstance(record, ParsedTurn):
             turns[record.mission].append(record)
         elif isinstance(record, Event):
@@ -57,11 +59,24 @@ def _from_files(args: argparse.Namespace) -> Iterator[object]:
         yield from (result.error, result.frames, *result.events)
 
 
+def _from_data(args: argparse.Namespace) -> Iterator[object]:
+    from streamproc.runtime.archive import FILE, Archive
+
+    if not (args.data / FILE).exists():
+        raise InputError(f"{args.data} is not a data folder of `streamproc serve`")
+    archive = Archive(args.data)
+    for mission in archive.missions():
+        if args.mission in (None, mission):
+            history = archive.history(mission)
+            yield from (*history.turns.values(), *history.events)
+
+
 def _from_kafka(args: argparse.Namespace) -> Iterator[object]:
-    from streamproc.cli.connection import connect
+    from streamproc.cli.connection import cluster_of
     from streamproc.runtime.kafka.tailing import tail
 
-    cluster = connect(args)
+    start_logging(structured=False, verbose=args.verbose)
+    cluster = cluster_of(args)
     # Events first, so that the turn behind each is there.
     for topic in ("events", "frames"):
         for record in tail(cluster, topic, args.mission, 0, args.timeout):

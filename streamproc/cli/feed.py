@@ -5,14 +5,16 @@ import secrets
 import time
 from contextlib import closing
 
-from streamproc.cli.connection import connect
+from streamproc.cli.connection import cluster_of, token_of
 from streamproc.cli.console import warn
 from streamproc.cli.sources import arrivals, progress, report
 from streamproc.errors import InputError, RecordError
+from streamproc.monitoring.logs import start_logging
 from streamproc.records.base import instant
 from streamproc.records.turns import AlertTimes, Close, Control, Roster, Settings, Turn
 from streamproc.runtime.kafka.feeding import Feeder
 from streamproc.transcripts.roster import read_roster
+from streamproc.web.feeding import HttpFeeder
 
 
 class _Pace:
@@ -30,8 +32,14 @@ class _Pace:
             time.sleep(max(0, due - time.monotonic()))
 
 
+def _feeder(args: argparse.Namespace) -> Feeder | HttpFeeder:
+    if args.url:
+        return HttpFeeder(args.url, token_of(args), args.timeout)
+    return Feeder(cluster_of(args), args.timeout)
+
+
 def run(args: argparse.Namespace) -> int:
-    cluster = connect(args)
+    start_logging(structured=False, verbose=args.verbose)
     if not args.files and not (args.mission and (args.roster or args.alert or args.close)):
         raise InputError("name a FILE, or give --mission with --roster, --alert or --close")
     units = read_roster(args.roster) if args.roster else None
@@ -53,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
 
     with (
         progress(args.files, stdout_is_log=True) as advance,
-        closing(Feeder(cluster, args.timeout)) as feeder,
+        closing(_feeder(args)) as feeder,
     ):
         if not args.files:
             begin(args.mission)
@@ -73,5 +81,6 @@ def run(args: argparse.Namespace) -> int:
         for mission in missions if args.close else ():
             feeder.send(Close(mission=mission, id=f"close-{run_id}"), live=False)
         feeder.wait()
-    warn(f"streamproc: {feeder.acknowledged} records acknowledged, {rejected} lines rejected")
+    rejected += feeder.refused
+    warn(f"streamproc: {feeder.acknowledged} records acknowledged, {rejected} rejected")
     return 1 if rejected else 0

@@ -2,9 +2,10 @@
 
 import argparse
 
-from streamproc.cli.connection import connect
+from streamproc.cli.connection import cluster_of
 from streamproc.cli.console import warn, write_records
 from streamproc.errors import InputError, RecordError
+from streamproc.monitoring.logs import start_logging
 from streamproc.runtime.kafka.tailing import tail
 from streamproc.runtime.kafka.topics import LOGS
 
@@ -12,7 +13,8 @@ _TOPICS = (*LOGS, "state")
 
 
 def run(args: argparse.Namespace) -> int:
-    cluster = connect(args)
+    start_logging(structured=False, verbose=args.verbose)
+    cluster = cluster_of(args)
     name = args.topic.removeprefix(f"{cluster.prefix}.")
     if name not in _TOPICS:
         raise InputError(f"TOPIC is one of {', '.join(_TOPICS)}; --prefix names the deployment")

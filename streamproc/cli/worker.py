@@ -9,9 +9,14 @@ import sys
 import threading
 from typing import NoReturn
 
-from streamproc.cli.connection import connect
+from aiohttp import web
+
+from streamproc.cli.connection import cluster_of
 from streamproc.errors import StreamprocError
 from streamproc.model.parser import Model
+from streamproc.monitoring.endpoints import listen, monitoring_routes
+from streamproc.monitoring.logs import start_logging
+from streamproc.monitoring.metrics import Metrics
 from streamproc.runtime.embedded import Pipeline
 from streamproc.runtime.kafka.topics import Layout, ensure_topics
 from streamproc.runtime.kafka.worker import Worker
@@ -20,7 +25,8 @@ log = logging.getLogger(__name__)
 
 
 def run(args: argparse.Namespace) -> NoReturn:
-    cluster = connect(args, "%(asctime)s %(levelname)s %(message)s")
+    start_logging(structured=True, verbose=args.verbose)
+    cluster = cluster_of(args)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     # With the broker gone, stopping makes the consumer's thread end in a cancellation.
     threading.excepthook = lambda failed: log.warning("a thread ended with %r", failed.exc_value)
@@ -34,10 +40,17 @@ def run(args: argparse.Namespace) -> NoReturn:
     async def serve() -> NoReturn:
         status = 0
         try:
-            await Worker(cluster, args.stages, model, partitions).run()
+            metrics = Metrics()
+            metrics.set_model(model.name)
+            if args.metrics_port:
+                app = web.Application()
+                app.add_routes(monitoring_routes(metrics))
+                await listen(app, args.metrics_host, args.metrics_port)
+            await Worker(cluster, args.stages, model, partitions, metrics).run()
             log.info("stopped")
         except Exception as error:
-            log.error("%s", error, exc_info=not isinstance(error, StreamprocError))
+            known = isinstance(error, StreamprocError | OSError)
+            log.error("%s", error if known else "the worker failed", exc_info=not known)
             status = 2
         # Everything is saved or will be replayed. A client that still waits for a lost broker
         # must not keep the process from ending.

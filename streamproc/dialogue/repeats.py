@@ -4,7 +4,7 @@ import hashlib
 
 import msgspec
 
-from streamproc.errors import RecordError
+from streamproc.errors import Conflict
 from streamproc.records.base import to_dict
 from streamproc.records.turns import Control, Turn
 
@@ -28,7 +28,7 @@ def is_partial(entry: Turn | Control) -> bool:
 def is_repeat(entry: Turn | Control, seen: bytes | None) -> bool:
     """`seen` is the fingerprint kept under the record's id, if there is one."""
     if seen is not None and seen != fingerprint(entry) and not is_partial(entry):
-        raise RecordError(
+        raise Conflict(
             f"the id {entry.id!r} is already used in mission {entry.mission!r} "
             "by a record with other content"
         )

@@ -1,6 +1,6 @@
 """The dialogue stage as a function of its state and one record."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import cast
 
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from streamproc.dialogue.callsigns import resolve_callsigns
 from streamproc.dialogue.names import Directory
 from streamproc.dialogue.repeats import is_repeat
 from streamproc.dialogue.state import MAX_CHANNELS, DialogueState, Heard
-from streamproc.errors import RecordError
+from streamproc.errors import Conflict
 from streamproc.model.context import WINDOW
 from streamproc.model.parser import Judgement, Model, Passage
 from streamproc.model.words import stems
@@ -24,18 +24,18 @@ _MIN_CUE = 0.02
 def advance(
     state: DialogueState,
     entry: Turn | Control,
-    seen: Mapping[str, bytes],
+    seen: bytes | None,
     passages: Sequence[Passage],
     model: Model,
 ) -> tuple[DialogueState, ParsedTurn | Control | None]:
     """The next state and the numbered record, which is None for a repeat.
 
-    `seen` holds the fingerprints of the mission's earlier ids; the caller adds to it.
+    `seen` is the fingerprint of an earlier record with this id; the caller keeps those.
     `passages` is the model's reading of a turn's text, which needs no state.
     """
     if state.closed and not isinstance(entry, Close | Tick):
-        raise RecordError(f"mission {entry.mission!r} is closed")
-    if state.closed or is_repeat(entry, seen.get(entry.id)):
+        raise Conflict(f"mission {entry.mission!r} is closed")
+    if state.closed or is_repeat(entry, seen):
         return state, None
     if isinstance(entry, Turn):
         return _parse_turn(state, entry, passages, model)

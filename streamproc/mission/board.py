@@ -55,7 +55,7 @@ def board(state: MissionState) -> State:
 
 
 def _unit(unit: str, station: Station, task: Matter | None, in_trouble: bool) -> UnitStatus:
-    working = task is not None and station.status != "problem"
+    working = task is not None and task.status != "ordered" and station.status != "problem"
     return UnitStatus(
         unit=unit,
         role=station.role,

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from streamproc.errors import RecordError
+from streamproc.errors import Conflict
 from streamproc.mission import emergencies, matters, reports
 from streamproc.mission.ledger import LIMITS, Ledger
 from streamproc.mission.state import Matter, Notice, family
@@ -43,7 +43,7 @@ def _add(ledger: Ledger, correction: Correction, found: list[tuple[str, Item]]) 
             and correction.unit in (None, item.unit)
         ]
         if not answered:
-            raise RecordError(f"`event` must be one of the mission's {family(kind)}, for a {kind}")
+            raise Conflict(f"`event` must be one of the mission's {family(kind)}, for a {kind}")
         matters.settle(ledger, answered[0], ledger.follow_up(kind, answered[0], **fields))
     elif kind in OPENERS:
         matters.open_matter(ledger, ledger.emit(kind, **fields))
@@ -142,4 +142,4 @@ def _close(ledger: Ledger, correction: Correction, found: list[tuple[str, Item]]
             ledger.follow_up("matter.closed", item)
             ledger.remove(name, correction.event)
     if len(ledger.events) == written:
-        raise RecordError(f"event {correction.event} is nothing that is open")
+        raise Conflict(f"event {correction.event} is nothing that is open")

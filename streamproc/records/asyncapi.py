@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from streamproc.records.scheme import STAGES
 from streamproc.records.turns import ENTRY_KINDS
 
 _CONTROLS = [kind for kind in ENTRY_KINDS if kind != "turn"]
@@ -23,6 +24,7 @@ _HEADERS = {
     "ce_time": "The record's time, if it has one with a zone.",
     "ce_sequence": "The record's `seq` or `number`, as 20 digits.",
     "streamproc_arrival_ms": "When the turn was produced, in milliseconds since 1970.",
+    **{f"streamproc_{stage}_ms": "When that stage finished the turn." for stage in STAGES},
     "streamproc_recording": "Set on a turn from a recording, to which no clock applies.",
 }
 

@@ -1,5 +1,6 @@
 """What users send: turns, and the control records that share a mission's log with them."""
 
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
@@ -141,6 +142,14 @@ ENTRY_KINDS: dict[str, type[Turn | Control]] = {
     for kind in (Turn, Tick, Roster, Settings, Correction, Close)
 }
 _NAMES = ("mission", "id", "speaker", "channel")
+
+
+def opening_records(units: Sequence[Unit], alerts: Mapping[str, float] | None) -> list[Control]:
+    """The records that begin each new mission; the runtime fills in its name."""
+    opening: list[Control] = [Roster(id="opening:roster", units=tuple(units))] if units else []
+    if alerts:
+        opening.append(Settings(id="opening:settings", alerts=from_dict(dict(alerts), AlertTimes)))
+    return opening
 
 
 def entry_kind(fields: dict[str, Any]) -> type[Turn | Control]:

@@ -1,45 +1,36 @@
-"""The three stages in one process, sharing one encoder pass a turn."""
+"""The Python API: the embedded engine, with its state in memory."""
 
 import os
+import sqlite3
+import weakref
 from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 import msgspec
 
-from streamproc.dialogue import repeats
-from streamproc.dialogue import stage as dialogue
-from streamproc.dialogue.state import DialogueState
 from streamproc.errors import RecordError
-from streamproc.frames.stage import find_frames, with_frames
 from streamproc.mission.board import board
-from streamproc.mission.linking import Linker
-from streamproc.mission.stage import advance
 from streamproc.mission.state import MissionState
-from streamproc.model.parser import Model, Passage
-from streamproc.records.base import from_dict
+from streamproc.model.parser import Model
 from streamproc.records.events import Event
-from streamproc.records.frames import Frame, ParsedTurn
+from streamproc.records.frames import ParsedTurn
 from streamproc.records.state import State
 from streamproc.records.turns import (
     DEFAULT_MISSION,
-    AlertTimes,
     Control,
-    Roster,
-    Settings,
     Turn,
     Unit,
+    opening_records,
     read_entry,
 )
+from streamproc.runtime.engine import Engine, Step
 from streamproc.transcripts.roster import read_roster
 
 Input = str | Mapping[str, Any] | Turn | Control
-_Reading = tuple[list[Passage], list[tuple[Frame, ...]]]
 
 _BATCH = 64
-_MAX_THREADS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,13 +40,6 @@ class Result:
     frames: ParsedTurn | None = None
     events: tuple[Event, ...] = ()
     error: RecordError | None = None
-
-
-@dataclass(slots=True)
-class _Mission:
-    mission: MissionState
-    dialogue: DialogueState = field(default_factory=DialogueState)
-    seen: dict[str, bytes] = field(default_factory=dict)
 
 
 class Pipeline:
@@ -74,30 +58,27 @@ class Pipeline:
         alerts: Mapping[str, float] | None = None,
     ) -> None:
         units = read_roster(roster) if isinstance(roster, str | os.PathLike) else tuple(roster)
-        self._opening: list[Control] = [Roster(id="opening:roster", units=units)] if units else []
-        if alerts:
-            times = from_dict(dict(alerts), AlertTimes)
-            self._opening.append(Settings(id="opening:settings", alerts=times))
         self.model = model if isinstance(model, Model) else Model(model)
-        self._linker = Linker(self.model.folder)
+        # An unnamed database lives in memory while it is small, and is deleted when closed.
+        seen_ids = sqlite3.connect("", check_same_thread=False)
+        weakref.finalize(self, seen_ids.close)
+        self._engine = Engine(self.model, seen_ids, opening_records(units, alerts))
         self._default_mission = mission
-        self._missions: dict[str, _Mission] = {}
         self._inputs = 0
 
     @property
     def missions(self) -> list[str]:
-        return list(self._missions)
+        return list(self._engine.missions)
 
     def state(self, mission: str | None = None) -> State:
         """The units, tasks, findings and open matters of a mission, as of its last turn."""
         name = mission or self._default_mission
-        known = self._missions.get(name)
+        known = self._engine.missions.get(name)
         return board(known.mission if known else MissionState(mission=name))
 
     def process(self, turn: Input) -> Result:
         """Takes a text, a `Turn` or its fields. Raises `RecordError` if it cannot be used."""
-        entry = self._check(turn)
-        result = self._apply(entry, self._read(entry))
+        (result,) = self.process_many([turn])
         if result.error:
             raise result.error
         return result
@@ -111,10 +92,12 @@ class Pipeline:
         if isinstance(turns, str):
             raise TypeError("process_many takes a list of turns; give one text to process")
         entries = map(self._check, turns)
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as threads:
-            while batch := list(islice(entries, _BATCH)):
-                readings = (threads.map if len(batch) > 1 else map)(self._read, batch)
-                yield from map(self._apply, batch, readings)
+        while batch := list(islice(entries, _BATCH)):
+            steps = self._engine.steps([e for e in batch if not isinstance(e, RecordError)])
+            for entry in batch:
+                yield (
+                    Result(error=entry) if isinstance(entry, RecordError) else _result(next(steps))
+                )
 
     def _check(self, turn: Input | RecordError) -> Turn | Control | RecordError:
         self._inputs += 1
@@ -131,36 +114,7 @@ class Pipeline:
         except RecordError as error:
             return error
 
-    def _read(self, entry: Turn | Control | RecordError) -> _Reading:
-        """The part of the work that needs no state, and so can run ahead."""
-        passages = self.model.read(entry.text) if isinstance(entry, Turn) else []
-        return passages, find_frames(passages, self.model)
 
-    def _apply(self, entry: Turn | Control | RecordError, reading: _Reading) -> Result:
-        if isinstance(entry, RecordError):
-            return Result(error=entry)
-        if entry.mission not in self._missions:
-            self._missions[entry.mission] = _Mission(MissionState(mission=entry.mission))
-            for control in self._opening:
-                self._apply(msgspec.structs.replace(control, mission=entry.mission), ([], []))
-        known, (passages, frames) = self._missions[entry.mission], reading
-        try:
-            heard, record = dialogue.advance(
-                known.dialogue, entry, known.seen, passages, self.model
-            )
-        except RecordError as error:
-            return Result(error=error)
-        if record is None:
-            return Result()
-        if isinstance(record, ParsedTurn):
-            record = with_frames(record, frames)
-        known.dialogue = heard
-        if heard.closed:
-            known.seen.clear()
-        elif not repeats.is_partial(entry):
-            known.seen[entry.id] = repeats.fingerprint(entry)
-        try:
-            known.mission, events = advance(known.mission, record, self._linker)
-        except RecordError as error:
-            return Result(error=error)
-        return Result(record if isinstance(record, ParsedTurn) else None, tuple(events))
+def _result(step: Step) -> Result:
+    frames = step.record if isinstance(step.record, ParsedTurn) else None
+    return Result(frames, tuple(step.events), step.error)

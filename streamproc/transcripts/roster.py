@@ -18,16 +18,19 @@ _COLUMNS = {
 
 
 def read_roster(path: str | os.PathLike[str]) -> tuple[Unit, ...]:
+    with Path(path).open("rb") as file:
+        return parse_roster(file.read(MAX_ROSTER_BYTES + 1), str(path))
+
+
+def parse_roster(content: bytes, name: str) -> tuple[Unit, ...]:
     try:
-        with Path(path).open(encoding="utf-8-sig", newline="") as file:
-            text = file.read(MAX_ROSTER_BYTES + 1)
-        if len(text) > MAX_ROSTER_BYTES:
-            raise RecordError(f"a roster may have {MAX_ROSTER_BYTES:,} characters at most")
-        return from_dict({"units": _units(text)}, Roster).units
+        if len(content) > MAX_ROSTER_BYTES:
+            raise RecordError(f"a roster may have {MAX_ROSTER_BYTES:,} bytes at most")
+        return from_dict({"units": _units(content.decode("utf-8-sig"))}, Roster).units
     except UnicodeDecodeError as error:
-        raise InputError(f"{path}: not UTF-8 text: save it as 'CSV UTF-8'") from error
+        raise InputError(f"{name}: not UTF-8 text: save it as 'CSV UTF-8'") from error
     except (RecordError, csv.Error) as error:
-        raise InputError(f"{path}: {error}") from error
+        raise InputError(f"{name}: {error}") from error
 
 
 def _units(text: str) -> list[Unit]:

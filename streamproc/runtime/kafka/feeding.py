@@ -29,7 +29,7 @@ class Feeder:
         self._partitions = ensure_topics(cluster, Layout(), timeout_s)
         self._pending: deque[Any] = deque()
         self._warned = False
-        self.acknowledged = 0
+        self.acknowledged = self.refused = 0
         try:
             self._producer = KafkaProducer(
                 **cluster.client_options(),

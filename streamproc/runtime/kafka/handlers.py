@@ -11,13 +11,14 @@ from typing import Any, ClassVar
 from streamproc.dialogue import repeats
 from streamproc.dialogue import stage as dialogue
 from streamproc.dialogue.state import DialogueState
-from streamproc.errors import RecordError
+from streamproc.errors import RecordError, StageError
 from streamproc.frames.stage import find_frames, with_frames
 from streamproc.mission import stage as mission
 from streamproc.mission.board import board
 from streamproc.mission.linking import Linker
 from streamproc.mission.state import MissionState
 from streamproc.model.parser import Model
+from streamproc.monitoring.metrics import Metrics
 from streamproc.records.base import Record, from_dict, json_object, to_json
 from streamproc.records.frames import Frame, ParsedTurn
 from streamproc.records.rejected import Rejected
@@ -45,6 +46,7 @@ class Shared:
 
     model: Model
     linker: Linker
+    metrics: Metrics
     threads: Executor
     partitions: int
     shares_passes: bool
@@ -55,7 +57,6 @@ class Shared:
 
 class Handler(ABC):
     stage: ClassVar[Stage]
-    source: ClassVar[str]
     sink: ClassVar[str]
 
     def __init__(self, shared: Shared, partition: int, stored: dict[str, bytes]) -> None:
@@ -72,11 +73,8 @@ class Handler(ABC):
                     raise prepared
                 for record in self._apply(message, prepared):
                     out.append(record)
-            except MemoryError:
-                # Not the record's fault: a replay would give another result.
-                raise
             except Exception as error:
-                out.append(self._reject(message, error))
+                out.append(self._reject(message, StageError.of(error)))
         return out
 
     def _try_prepare(self, message: Message) -> Any:
@@ -101,13 +99,15 @@ class Handler(ABC):
         return []
 
     def _pass_on(self, message: Message, record: Record) -> Outgoing:
-        return wire.outgoing(self.sink, record, self._partition, wire.carried_headers(message))
+        return wire.outgoing(
+            self.sink, record, self._partition, wire.carried_headers(message, self.stage)
+        )
 
-    def _reject(self, message: Message, error: Exception) -> Outgoing:
-        known = isinstance(error, RecordError)
+    def _reject(self, message: Message, error: RecordError) -> Outgoing:
+        self._shared.metrics.rejected(self.stage, error)
         rejected = Rejected(
             stage=self.stage,
-            reason=(str(error) if known else f"the stage failed: {error!r}")[:2000],
+            reason=str(error)[:2000],
             topic=message.topic,
             partition=message.partition,
             offset=message.offset,
@@ -132,7 +132,7 @@ def _stored(stored: dict[str, bytes], prefix: str) -> Iterator[tuple[str, dict[s
 
 
 class DialogueHandler(Handler):
-    stage, source, sink = "dialogue", "turns", "utterances"
+    stage, sink = "dialogue", "utterances"
 
     def __init__(self, shared: Shared, partition: int, stored: dict[str, bytes]) -> None:
         super().__init__(shared, partition, stored)
@@ -160,11 +160,13 @@ class DialogueHandler(Handler):
         entry, home, passages, frames = prepared
         if home != self._partition:
             # Another partitioner placed it. Its id is now fixed, so a second copy is a repeat.
-            yield wire.outgoing(self.source, entry, home, wire.carried_headers(message))
+            yield wire.outgoing("turns", entry, home, wire.carried_headers(message))
             return
         state = self._states.get(entry.mission) or DialogueState()
         seen = self._seen[entry.mission]
-        state, record = dialogue.advance(state, entry, seen, passages, self._shared.model)
+        state, record = dialogue.advance(
+            state, entry, seen.get(entry.id), passages, self._shared.model
+        )
         if record is None:
             return
         outgoing = self._pass_on(message, record)
@@ -196,7 +198,7 @@ class DialogueHandler(Handler):
 
 
 class FramesHandler(Handler):
-    stage, source, sink = "frames", "utterances", "frames"
+    stage, sink = "frames", "frames"
 
     def _prepare(self, message: Message) -> Any:
         record, model = wire.read_numbered(message), self._shared.model
@@ -213,6 +215,8 @@ class FramesHandler(Handler):
 
     def _apply(self, message: Message, prepared: Any) -> Iterator[Outgoing]:
         record, error = prepared
+        if isinstance(record, ParsedTurn):
+            self._shared.metrics.parsed(record)
         # A turn goes on even without its frames: its cues may hold a mayday.
         yield self._pass_on(message, record)
         if error:
@@ -220,14 +224,14 @@ class FramesHandler(Handler):
 
 
 class Arrival(Record, frozen=True, kw_only=True):
-    """When a live mission's last turn arrived, in milliseconds since 1970."""
+    """When a live mission's last turn arrived, in seconds since 1970."""
 
     mission: str
-    ms: int
+    seconds: float
 
 
 class MissionHandler(Handler):
-    stage, source, sink = "mission", "frames", "events"
+    stage, sink = "mission", "events"
 
     def __init__(self, shared: Shared, partition: int, stored: dict[str, bytes]) -> None:
         super().__init__(shared, partition, stored)
@@ -245,20 +249,21 @@ class MissionHandler(Handler):
         before = self._states.get(prepared.mission) or MissionState(mission=prepared.mission)
         state, events = mission.advance(before, prepared, self._shared.linker)
         outgoing = [self._pass_on(message, event) for event in events]
+        self._shared.metrics.emitted(events)
         if state is not before:
             self._states[state.mission] = state
             self._unsaved.add(state.mission)
         if state.last_turn != before.last_turn or state.closed:
-            arrived = wire.header(message, wire.ARRIVAL) or b""
-            if arrived.isdigit() and not (wire.header(message, wire.RECORDING) or state.closed):
-                self._arrivals[state.mission] = Arrival(mission=state.mission, ms=int(arrived))
+            arrived = wire.seconds_in(message.headers or (), wire.ARRIVAL)
+            if arrived and not (wire.header(message, wire.RECORDING) or state.closed):
+                self._arrivals[state.mission] = Arrival(mission=state.mission, seconds=arrived)
             else:
                 self._arrivals.pop(state.mission, None)
         yield from outgoing
 
     def ticks(self, now_s: float) -> list[Outgoing]:
         due = (
-            due_tick(self._states[name], now_s - a.ms / 1000) for name, a in self._arrivals.items()
+            due_tick(self._states[name], now_s - a.seconds) for name, a in self._arrivals.items()
         )
         new = [tick for tick in due if tick and self._ticked.get(tick.mission) != tick.id]
         self._ticked |= {tick.mission: tick.id for tick in new}

@@ -21,7 +21,8 @@ from msgspec.structs import replace
 from streamproc.runtime.kafka.checkpoints import Checkpoints, Position, open_reader, send
 from streamproc.runtime.kafka.cluster import Cluster
 from streamproc.runtime.kafka.handlers import Handler, Shared
-from streamproc.runtime.kafka.wire import Message, serial_of
+from streamproc.runtime.kafka.topics import SOURCES
+from streamproc.runtime.kafka.wire import ARRIVAL, Message, seconds_in, serial_of
 
 log = logging.getLogger(__name__)
 
@@ -56,15 +57,25 @@ class PartitionTask:
         self._shared = shared
         self._producer = producer
         self._kind = kind
-        self._source = TopicPartition(cluster.topic(kind.source), partition)
+        self.stage = kind.stage
+        self._source = TopicPartition(cluster.topic(SOURCES[kind.stage]), partition)
         self._sink = TopicPartition(cluster.topic(kind.sink), partition)
         self._highwater = highwater
         self._queue: asyncio.Queue[Message | None] = asyncio.Queue(_QUEUE_RECORDS)
         self._stopping = False
         self.ready = asyncio.Event()
 
+    @property
+    def queued(self) -> int:
+        return self._queue.qsize()
+
+    @property
+    def lag(self) -> int:
+        return max(0, self._highwater() - self._position.source) if self.ready.is_set() else 0
+
     async def put(self, message: Message) -> None:
         if not self._stopping:
+            self._shared.metrics.waiting(self.stage, self._source.partition)
             await self._queue.put(message)
 
     def stop(self) -> None:
@@ -89,6 +100,7 @@ class PartitionTask:
                         await asyncio.wait_for(self._checkpoints.close(), 2)
         finally:
             self._stopping = True
+            self._shared.metrics.progressed(self.stage, self._source.partition)
             while not self._queue.empty():
                 self._queue.get_nowait()
 
@@ -117,7 +129,7 @@ class PartitionTask:
             if behind and not batch:
                 await self._fetch_up_to(self._highwater())
             # Idle twice with input waiting: Faust has dropped it, or handed it to an earlier try.
-            behind = not batch and self._highwater() > self._position.source
+            behind = not batch and self.lag > 0
             for tick in () if batch or behind else self._handler.ticks(time.time()):
                 await (await send(self._producer, self._cluster, tick))
             run: list[Message] = []
@@ -130,6 +142,7 @@ class PartitionTask:
                     run.append(message)
             await self._process(run)
             await self._save_if_due()
+            self._shared.metrics.progressed(self.stage, self._source.partition)
         await self._save()
 
     async def _next_batch(self) -> list[Message]:
@@ -157,6 +170,8 @@ class PartitionTask:
     async def _process(self, messages: Sequence[Message]) -> None:
         if not messages:
             return
+        metrics, started = self._shared.metrics, time.perf_counter()
+        metrics.waiting(self.stage, self._source.partition)
         answers = [
             await send(self._producer, self._cluster, record)
             for record in await asyncio.to_thread(self._handler.handle, messages)
@@ -167,6 +182,13 @@ class PartitionTask:
             if answer.topic == self._sink.topic:
                 sink = max(sink, answer.offset + 1)
         self._position = replace(self._position, source=messages[-1].offset + 1, sink=sink)
+        metrics.progressed(self.stage, self._source.partition)
+        metrics.batch(self.stage, len(messages))
+        took, now = time.perf_counter() - started, time.time()
+        for message in messages:
+            metrics.stage_took(self.stage, took)
+            if self.stage == "mission" and (arrived := seconds_in(message.headers or (), ARRIVAL)):
+                metrics.turn_took(max(0, now - arrived))
 
     async def _save_if_due(self) -> None:
         if time.monotonic() - self._saved_at >= _CHECKPOINT_S:

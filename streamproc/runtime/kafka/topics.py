@@ -14,6 +14,7 @@ from streamproc.runtime.kafka.connecting import admin_client
 
 LOGS = ("turns", "utterances", "frames", "events", "rejected")
 TABLES = ("state", *(f"checkpoints.{stage}" for stage in STAGES))
+SOURCES = {"dialogue": "turns", "frames": "utterances", "mission": "frames"}
 DEFAULT_PARTITIONS = 8
 MAX_RECORD_BYTES = 8 << 20
 

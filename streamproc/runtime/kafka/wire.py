@@ -1,8 +1,11 @@
 """Records as they lie on the topics: a mission key, a JSON value and CloudEvents headers."""
 
-from collections.abc import Sequence
+import re
+import time
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 from typing import Any, Protocol
 from urllib.parse import quote
 
@@ -11,6 +14,7 @@ from streamproc.records.base import Record, from_dict, json_object, to_json
 from streamproc.records.events import Event, digest
 from streamproc.records.frames import ParsedTurn
 from streamproc.records.rejected import Rejected
+from streamproc.records.scheme import STAGES
 from streamproc.records.state import State
 from streamproc.records.turns import DEFAULT_MISSION, Control, Turn, entry_kind, read_entry
 
@@ -19,6 +23,8 @@ Headers = list[tuple[str, bytes]]
 ARRIVAL = "streamproc_arrival_ms"
 RECORDING = "streamproc_recording"
 SEQUENCE = "ce_sequence"
+_FINISHED = {stage: f"streamproc_{stage}_ms" for stage in STAGES}
+_CARRIED = (ARRIVAL, RECORDING, *_FINISHED.values())
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _LAST_TIMESTAMP_MS = 200_000_000_000_000
 
@@ -56,16 +62,32 @@ def serial_of(message: Message) -> int:
     return int(sequence) if sequence and sequence.isdigit() else 0
 
 
-def carried_headers(message: Message) -> Headers:
-    """What goes with a turn through every stage, outside the values."""
-    carried = [(ARRIVAL, header(message, ARRIVAL) or b"%d" % message.timestamp)]
-    return [*carried, (RECORDING, b"1")] if header(message, RECORDING) else carried
+def carried_headers(message: Message, finished: str | None = None) -> Headers:
+    """What goes with a turn through every stage, outside the values. A stage adds its finish."""
+    carried = {ARRIVAL: b"%d" % message.timestamp}
+    carried |= {name: value for name, value in message.headers or () if name in _CARRIED and value}
+    if finished:
+        carried[_FINISHED[finished]] = b"%.1f" % (time.time() * 1000)
+    return list(carried.items())
+
+
+def seconds_in(headers: Iterable[tuple[str, bytes]], name: str) -> float | None:
+    """A header that holds milliseconds since 1970."""
+    value = dict(headers).get(name) or b""
+    return float(value) / 1000 if re.fullmatch(rb"\d{1,15}(\.\d+)?", value) else None
+
+
+def stage_times(message: Message) -> dict[str, float]:
+    """How long the turn behind an event spent in each stage, the hop before it included."""
+    marks = [seconds_in(message.headers, name) for name in (ARRIVAL, *_FINISHED.values())]
+    spans = zip(STAGES, pairwise(marks), strict=True)
+    return {stage: max(0, end - start) for stage, (start, end) in spans if start and end}
 
 
 def outgoing(topic: str, record: Record, partition: int, carried: Headers) -> Outgoing:
     mission: str | None
     name: object
-    serial, time = None, getattr(record, "time", None)
+    serial, moment = None, getattr(record, "time", None)
     match record:
         case Event():
             mission, kind, name, serial = (
@@ -91,7 +113,7 @@ def outgoing(topic: str, record: Record, partition: int, carried: Headers) -> Ou
         "ce_source": f"/streamproc/{topic}" + (f"/{quote(mission, safe='')}" if mission else ""),
         "ce_id": str(name),
         "ce_subject": mission,
-        "ce_time": time.isoformat() if time and time.tzinfo else None,
+        "ce_time": moment.isoformat() if moment and moment.tzinfo else None,
         SEQUENCE: serial and f"{serial:020d}",
     }
     headers = [(key, value.encode()) for key, value in attributes.items() if value]

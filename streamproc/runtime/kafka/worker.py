@@ -16,11 +16,13 @@ from faust.types import TP
 from streamproc.errors import BrokerError
 from streamproc.mission.linking import Linker
 from streamproc.model.parser import Model
+from streamproc.monitoring.metrics import Metrics
 from streamproc.runtime.kafka.checkpoints import new_producer
 from streamproc.runtime.kafka.cluster import Cluster
 from streamproc.runtime.kafka.faust_app import SESSION_TIMEOUT_S, new_app
 from streamproc.runtime.kafka.handlers import HANDLERS, Shared
 from streamproc.runtime.kafka.partition import PartitionTask
+from streamproc.runtime.kafka.topics import SOURCES
 from streamproc.runtime.kafka.wire import Message
 
 log = logging.getLogger(__name__)
@@ -33,18 +35,24 @@ class Worker:
     """Create it inside the event loop that will run it."""
 
     def __init__(
-        self, cluster: Cluster, stages: Collection[str], model: Model, partitions: int
+        self,
+        cluster: Cluster,
+        stages: Collection[str],
+        model: Model,
+        partitions: int,
+        metrics: Metrics,
     ) -> None:
         self._cluster = cluster
         self._shared = Shared(
             model=model,
             linker=Linker(model.folder),
+            metrics=metrics,
             threads=ThreadPoolExecutor(os.cpu_count()),
             partitions=partitions,
             shares_passes="dialogue" in stages and "frames" in stages,
         )
         kinds = [kind for kind in HANDLERS.values() if kind.stage in stages]
-        self._kinds = {cluster.topic(kind.source): kind for kind in kinds}
+        self._kinds = {cluster.topic(SOURCES[kind.stage]): kind for kind in kinds}
         self._producer = new_producer(cluster)
         self._app = new_app(cluster, self._kinds, self._deliver)
         self._app.on_partitions_assigned.connect(self._on_assigned)
@@ -53,6 +61,14 @@ class Worker:
         self._running: list[asyncio.Task[None]] = []
         self._finished = asyncio.Event()
         self._failure: BaseException | None = None
+        for stage in stages:
+            metrics.watch_queue(stage, partial(self._total, stage, "queued"))
+            metrics.lag.labels(stage).set_function(partial(self._total, stage, "lag"))
+
+    def _total(self, stage: str, measure: str) -> float:
+        return sum(
+            getattr(task, measure) for task in self._partitions.values() if task.stage == stage
+        )
 
     async def run(self) -> None:
         """Returns after SIGTERM or SIGINT, once the work in hand is saved."""
@@ -126,6 +142,7 @@ class Worker:
     async def _announce(self, tasks: list[PartitionTask]) -> None:
         for task in tasks:
             await task.ready.wait()
+        self._shared.metrics.ready = True
         log.info("ready, with %d stage partitions", len(tasks))
 
     async def _on_revoked(self, *_: object, **__: object) -> None:
@@ -133,6 +150,7 @@ class Worker:
 
     async def _drain(self) -> bool:
         """Stops every partition's task, and says whether all of them ended by themselves."""
+        self._shared.metrics.ready = False
         running, self._running = self._running, []
         while self._partitions:
             self._partitions.popitem()[1].stop()

@@ -1,0 +1,79 @@
+"""Latency from POST to stream clients, backlog rate, and how soon the board opens."""
+
+import asyncio
+import json
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import aiohttp
+from playwright.sync_api import sync_playwright
+from traffic import spread, turns
+
+sys.path.append(str(Path(__file__).resolve().parent.parent / "deploy" / "local"))
+from local_service import Server
+
+RATE, CLIENTS, HISTORY = 50, 20, 20_000
+
+
+async def latency(url):
+    due, seconds = {}, []
+
+    async def listen(session):
+        async with session.get(f"{url}/api/missions/ex-0/stream") as response:
+            last = None
+            async for line in response.content:
+                if line.startswith(b"data:") and (turn := json.loads(line[5:])["turn"]) not in (
+                    last,
+                    None,
+                ):
+                    seconds.append(time.perf_counter() - due[last := turn])
+
+    async def post(session, turn):
+        async with session.post(f"{url}/api/turns", json=turn, raise_for_status=True) as response:
+            await response.read()
+
+    async with aiohttp.ClientSession() as session:
+        listeners = [asyncio.create_task(listen(session)) for _ in range(CLIENTS)]
+        started, posts = time.perf_counter() + 1, []
+        for number, turn in enumerate(turns(1000)):
+            # Open loop: a slow answer delays no later request.
+            due[turn["id"]] = started + number / RATE
+            await asyncio.sleep(due[turn["id"]] - time.perf_counter())
+            posts.append(asyncio.create_task(post(session, turn)))
+        await asyncio.gather(*posts, asyncio.sleep(1))
+        for listener in listeners:
+            listener.cancel()
+    print(f"POST to event at {RATE} turns a second with {CLIENTS} clients: {spread(seconds)}")
+
+
+def backlog(server):
+    traffic, started = [turn | {"mission": "long"} for turn in turns(HISTORY)], time.perf_counter()
+    for start in range(0, HISTORY, 2000):
+        assert server.post(traffic[start : start + 2000], "?recording=true")[0] == 200
+    print(
+        f"backlog of {HISTORY:,} turns: {HISTORY / (time.perf_counter() - started):,.0f} a second"
+    )
+
+
+def board(server):
+    with sync_playwright() as playwright:
+        flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+        page = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=flags
+        ).new_page()
+        time.sleep(2)
+        started = time.perf_counter()
+        page.goto(f"{server.url}/?mission=long")
+        page.wait_for_selector(f'[data-turn="{HISTORY - 1}"]')
+        page.wait_for_selector("#tasks li")
+        print(f"the board opens on {HISTORY:,} turns in {time.perf_counter() - started:.2f} s")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
+        asyncio.run(latency(server.url))
+        backlog(server)
+        board(server)

@@ -1,0 +1,70 @@
+"""`streamproc serve`."""
+
+import argparse
+import asyncio
+import logging
+import os
+import signal
+import tempfile
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from streamproc.cli.connection import cluster_of, token_of
+from streamproc.errors import InputError
+from streamproc.monitoring.endpoints import listen
+from streamproc.monitoring.logs import start_logging
+from streamproc.monitoring.metrics import Metrics
+from streamproc.records.turns import opening_records
+from streamproc.runtime.service import Service
+from streamproc.transcripts.roster import read_roster
+from streamproc.web.guard import is_loopback
+from streamproc.web.server import new_app
+
+log = logging.getLogger(__name__)
+
+
+def run(args: argparse.Namespace) -> int:
+    start_logging(structured=True, verbose=args.verbose)
+    token = token_of(args)
+    if not token and not is_loopback(args.host):
+        raise InputError(f"others could read the radio on {args.host!r}: set STREAMPROC_TOKEN")
+    with ExitStack() as stack:
+        asyncio.run(_serve(args, token, stack))
+    return 0
+
+
+async def _service(args: argparse.Namespace, stack: ExitStack) -> Service:
+    opening = opening_records(read_roster(args.roster) if args.roster else (), dict(args.alert))
+    metrics = Metrics()
+    if args.kafka or (os.environ.get("STREAMPROC_KAFKA") and not args.data):
+        from streamproc.runtime.kafka.mirror import KafkaService
+        from streamproc.runtime.kafka.topics import Layout, ensure_topics
+
+        cluster = cluster_of(args)
+        partitions = await asyncio.to_thread(ensure_topics, cluster, Layout(), args.timeout)
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="streamproc-")))
+        return KafkaService(folder, cluster, partitions, opening, metrics)
+
+    from streamproc.model.parser import Model
+    from streamproc.runtime.durable import EmbeddedService
+
+    model = Model(args.model)
+    metrics.set_model(model.name)
+    return EmbeddedService(args.data or Path("streamproc-data"), model, opening, metrics)
+
+
+async def _serve(args: argparse.Namespace, token: str | None, stack: ExitStack) -> None:
+    service = await _service(args, stack)
+    runner = await listen(new_app(service, token), args.host, args.port)
+    host, port = runner.addresses[0][:2]
+    log.info("the board is at http://%s:%d/", f"[{host}]" if ":" in host else host, port)
+    stopped = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, stopped.set)
+    working = asyncio.create_task(service.run())
+    working.add_done_callback(lambda _: stopped.set())
+    await stopped.wait()
+    await runner.cleanup()
+    working.cancel()
+    with suppress(asyncio.CancelledError):
+        await working

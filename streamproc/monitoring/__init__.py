@@ -1,0 +1,1 @@
+"""Metrics, health and logs. None holds radio text, or a label that grows with the traffic."""

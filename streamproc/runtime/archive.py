@@ -1,0 +1,124 @@
+"""The SQLite file behind `streamproc serve`: each mission's log, results and latest snapshot."""
+
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from streamproc.errors import InputError
+from streamproc.exports.history import History
+from streamproc.records.base import from_dict, json_object, to_json
+from streamproc.records.events import Event
+from streamproc.records.frames import ParsedTurn
+from streamproc.records.turns import Control, Turn
+
+FILE = "streamproc.sqlite3"
+FORMAT_VERSION = 1
+_LAST = 2**62
+_TABLES = f"""
+BEGIN;
+CREATE TABLE missions (
+    name TEXT PRIMARY KEY, arrival_s REAL, dialogue BLOB, mission BLOB);
+CREATE TABLE records (
+    mission TEXT, number INTEGER, kind TEXT, id TEXT, entry BLOB, record BLOB,
+    PRIMARY KEY (mission, number));
+CREATE INDEX records_by_id ON records (mission, kind, id);
+CREATE TABLE events (
+    mission TEXT, seq INTEGER, id TEXT, event BLOB, PRIMARY KEY (mission, seq));
+CREATE INDEX events_by_id ON events (mission, id);
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+
+
+class Archive:
+    """Each thread gets its own connection, so readers never wait for the writer."""
+
+    def __init__(self, folder: Path, *, durable: bool = True) -> None:
+        self._path = folder / FILE
+        self._durable = durable
+        self._local = threading.local()
+        try:
+            (version,) = self.connection.execute("PRAGMA user_version").fetchone()
+            if version == 0:
+                self.connection.executescript(_TABLES)
+        except sqlite3.Error as error:
+            raise InputError(f"{self._path}: {error}") from error
+        if version > FORMAT_VERSION:
+            raise InputError(
+                f"{self._path} has format {version}, and this release reads up to "
+                f"{FORMAT_VERSION}: upgrade streamproc"
+            )
+
+    def connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(self._path, check_same_thread=False)
+        connection.execute("PRAGMA journal_mode = WAL")
+        connection.execute(f"PRAGMA synchronous = {'FULL' if self._durable else 'OFF'}")
+        return connection
+
+    @property
+    def connection(self) -> sqlite3.Connection:
+        if not hasattr(self._local, "connection"):
+            self._local.connection = self.connect()
+        connection: sqlite3.Connection = self._local.connection
+        return connection
+
+    def missions(self) -> list[str]:
+        return [name for (name,) in self.connection.execute("SELECT name FROM missions")]
+
+    def events(self, mission: str, after: int = 0, limit: int = -1) -> list[tuple[int, bytes]]:
+        query = "SELECT seq, event FROM events WHERE mission = ? AND seq > ? ORDER BY seq LIMIT ?"
+        return self.connection.execute(query, (mission, after, limit)).fetchall()
+
+    def last_seq(self, mission: str) -> int:
+        query = "SELECT max(seq) FROM events WHERE mission = ?"
+        return self.connection.execute(query, (mission,)).fetchone()[0] or 0
+
+    def event(self, mission: str, id_: str) -> bytes | None:
+        query = "SELECT event FROM events WHERE mission = ? AND id = ?"
+        row = self.connection.execute(query, (mission, id_)).fetchone()
+        return row[0] if row else None
+
+    def turns(
+        self, mission: str, after: int = 0, before: int = _LAST, latest: int = -1
+    ) -> list[tuple[int, bytes]]:
+        """The frames records between two numbers, in order; with `latest`, only the last ones."""
+        query = (
+            "SELECT number, record FROM records WHERE mission = ? AND number > ? AND number < ? "
+            "AND +kind = 'turn' ORDER BY number DESC LIMIT ?"
+        )
+        return self.connection.execute(query, (mission, after, before, latest)).fetchall()[::-1]
+
+    def latest(self, mission: str, kind: str, id_: str | None = None) -> bytes | None:
+        """The last record of a kind, or of that kind and id."""
+        query = "SELECT record, max(number) FROM records WHERE mission = ? AND kind = ?"
+        values = (mission, kind) if id_ is None else (mission, kind, id_)
+        record: bytes | None
+        record, _ = self.connection.execute(
+            query + " AND id = ?" * (len(values) - 2), values
+        ).fetchone()
+        return record
+
+    def history(self, mission: str) -> History:
+        events = [from_dict(json_object(event), Event) for _, event in self.events(mission)]
+        turns = (from_dict(json_object(turn), ParsedTurn) for _, turn in self.turns(mission))
+        return History(mission, turns, events)
+
+    def entries(self, mission: str, after: int) -> Iterator[bytes]:
+        query = "SELECT entry FROM records WHERE mission = ? AND number > ? ORDER BY number"
+        return (entry for (entry,) in self.connection.execute(query, (mission, after)).fetchall())
+
+
+def add_record(
+    connection: sqlite3.Connection, record: ParsedTurn | Control, entry: Turn | Control | None
+) -> None:
+    name = record.turn if isinstance(record, ParsedTurn) else record.id
+    kind = record.__struct_config__.tag
+    row = record.mission, record.number, kind, name, entry and to_json(entry), to_json(record)
+    connection.execute("INSERT OR IGNORE INTO missions (name) VALUES (?)", (record.mission,))
+    connection.execute("INSERT OR IGNORE INTO records VALUES (?, ?, ?, ?, ?, ?)", row)
+
+
+def add_events(connection: sqlite3.Connection, events: Iterable[Event]) -> None:
+    rows = ((event.mission, event.seq, event.id, to_json(event)) for event in events)
+    connection.executemany("INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?)", rows)

@@ -1,0 +1,205 @@
+"""The embedded service: entries are processed, and stored with their results in one transaction."""
+
+import asyncio
+import fcntl
+import logging
+import sqlite3
+import time
+from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from streamproc.dialogue.state import DialogueState
+from streamproc.errors import InputError, Unavailable
+from streamproc.mission.board import board
+from streamproc.mission.state import MissionState
+from streamproc.model.parser import Model
+from streamproc.monitoring.metrics import Metrics
+from streamproc.records.base import from_dict, json_object, to_json
+from streamproc.records.frames import ParsedTurn
+from streamproc.records.state import State
+from streamproc.records.turns import Control, Turn, read_entry
+from streamproc.runtime.archive import Archive, add_events, add_record
+from streamproc.runtime.engine import Engine, Mission, Step
+from streamproc.runtime.service import Receipt, Service
+from streamproc.runtime.ticks import due_tick
+
+log = logging.getLogger(__name__)
+
+_SNAPSHOT_RECORDS = 100
+_BATCH_RECORDS = 64
+_TICK_S = 0.25
+
+
+@dataclass(frozen=True)
+class _Job:
+    entries: Sequence[Turn | Control]
+    live: bool
+    arrived_s: float
+    done: asyncio.Future[list[Receipt]]
+
+
+class EmbeddedService(Service):
+    def __init__(
+        self, folder: Path, model: Model, opening: Sequence[Control], metrics: Metrics
+    ) -> None:
+        super().__init__(metrics)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._lock = (folder / "lock").open("w")
+        try:
+            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError as error:
+            raise InputError(f"another `streamproc serve` is using {folder}") from error
+        self.archive = Archive(folder)
+        self._database = self.archive.connect()
+        self._engine = Engine(model, self._database, opening)
+        self._writer = ThreadPoolExecutor(1)
+        self._jobs: asyncio.Queue[_Job] = asyncio.Queue()
+        self._snapshots: dict[str, int] = {}
+        self._arrivals: dict[str, float | None] = {}
+        self._boards: dict[str, tuple[MissionState, State]] = {}
+        self._load()
+        # What the database holds. The engine runs ahead of it while a batch is being written.
+        self._stored = dict(self._engine.missions)
+        metrics.watch_queue("dialogue", self._jobs.qsize)
+
+    def missions(self) -> Collection[str]:
+        return self._stored.keys()
+
+    def state(self, mission: str) -> State:
+        current = self._stored[mission].mission
+        if mission not in self._boards or self._boards[mission][0] is not current:
+            self._boards[mission] = current, board(current)
+        return self._boards[mission][1]
+
+    async def submit(self, entries: Sequence[Turn | Control], *, live: bool) -> list[Receipt]:
+        # In slices, so that a live turn never waits behind a whole upload.
+        receipts: list[Receipt] = []
+        for start in range(0, len(entries), _BATCH_RECORDS):
+            done: asyncio.Future[list[Receipt]] = asyncio.get_running_loop().create_future()
+            self._jobs.put_nowait(
+                _Job(entries[start : start + _BATCH_RECORDS], live, time.time(), done)
+            )
+            receipts += await asyncio.shield(done)
+        return receipts
+
+    async def run(self) -> None:
+        self.metrics.ready = True
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self._work())
+                tasks.create_task(self._tick())
+        finally:
+            # With fresh snapshots, the next start replays nothing, whatever its release or model.
+            with suppress(sqlite3.Error):
+                self._writer.submit(self._write, [], 1).result()
+
+    async def _work(self) -> None:
+        while True:
+            jobs = [await self._jobs.get()]
+            while not self._jobs.empty() and sum(len(job.entries) for job in jobs) < _BATCH_RECORDS:
+                jobs.append(self._jobs.get_nowait())
+            self.metrics.waiting("dialogue")
+            try:
+                loop = asyncio.get_running_loop()
+                steps = await loop.run_in_executor(
+                    self._writer, self._write, jobs, _SNAPSHOT_RECORDS
+                )
+            except sqlite3.Error as error:
+                log.error("cannot store: %s", error)
+                for job in jobs:
+                    job.done.set_exception(Unavailable(f"nothing was stored: {error}"))
+                continue
+            self.metrics.progressed("dialogue")
+            touched = {entry.mission for job in jobs for entry in job.entries}
+            self._stored |= {name: self._engine.missions[name] for name in touched}
+            self._announce(touched)
+            for job, own in zip(jobs, steps, strict=True):
+                job.done.set_result(
+                    [Receipt(step.record is None and not step.error, step.error) for step in own]
+                )
+                for step in own:
+                    self._count(step, job)
+
+    def _write(self, jobs: Sequence[_Job], snapshot_after: int) -> list[list[Step]]:
+        engine, database = self._engine, self._database
+        before = dict(engine.missions), dict(self._snapshots), dict(self._arrivals)
+        entries = [entry for job in jobs for entry in job.entries]
+        try:
+            with database:
+                steps = engine.steps(entries)
+                by_job = [[self._store(next(steps), job) for _ in job.entries] for job in jobs]
+                for name in {entry.mission for entry in entries} or engine.missions:
+                    self._snapshot(name, snapshot_after)
+        except sqlite3.Error:
+            engine.missions, self._snapshots, self._arrivals = before
+            raise
+        self.metrics.batch("dialogue", len(entries))
+        return by_job
+
+    def _store(self, step: Step, job: _Job) -> Step:
+        for part in (*step.before, step):
+            if part.record:
+                add_record(self._database, part.record, part.entry)
+                add_events(self._database, part.events)
+        if isinstance(step.record, ParsedTurn) and step.record.final:
+            name, arrival = step.entry.mission, job.arrived_s if job.live else None
+            self._arrivals = self._arrivals | {name: arrival}
+            self._database.execute(
+                "UPDATE missions SET arrival_s = ? WHERE name = ?", (arrival, name)
+            )
+        return step
+
+    def _snapshot(self, name: str, after_records: int) -> None:
+        known = self._engine.missions[name]
+        if known.dialogue.number - self._snapshots.get(name, 0) >= after_records:
+            row = to_json(known.dialogue), to_json(known.mission), name
+            self._database.execute(
+                "UPDATE missions SET dialogue = ?, mission = ? WHERE name = ?", row
+            )
+            self._snapshots[name] = known.dialogue.number
+
+    def _load(self) -> None:
+        missions = self._engine.missions
+        for name, arrival, dialogue, mission in self._database.execute(
+            "SELECT * FROM missions"
+        ).fetchall():
+            missions[name] = Mission(MissionState(mission=name))
+            if dialogue:
+                missions[name] = Mission(
+                    from_dict(json_object(mission), MissionState),
+                    from_dict(json_object(dialogue), DialogueState),
+                )
+            self._arrivals[name], self._snapshots[name] = arrival, missions[name].dialogue.number
+            for entry in self.archive.entries(name, self._snapshots[name]):
+                self._engine.replay(read_entry(json_object(entry)))
+            # The stored events stand, even if another model would have written others.
+            state = replace(missions[name].mission, seq=self.archive.last_seq(name))
+            missions[name] = Mission(state, missions[name].dialogue)
+
+    def _count(self, step: Step, job: _Job) -> None:
+        metrics = self.metrics
+        if step.error:
+            metrics.rejected("mission" if step.record else "dialogue", step.error)
+        metrics.emitted(step.events)
+        if isinstance(step.record, ParsedTurn):
+            metrics.parsed(step.record)
+            metrics.turn_took(time.time() - job.arrived_s)
+            for stage, seconds in step.seconds.items():
+                metrics.stage_took(stage, seconds)
+
+    async def _tick(self) -> None:
+        while True:
+            await asyncio.sleep(_TICK_S)
+            due = (
+                due_tick(self._stored[name].mission, time.time() - arrival)
+                for name, arrival in self._arrivals.items()
+                if arrival and name in self._stored
+            )
+            if self._jobs.empty() and (ticks := list(filter(None, due))):
+                with suppress(Unavailable):
+                    await self.submit(ticks, live=True)

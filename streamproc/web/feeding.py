@@ -1,0 +1,92 @@
+"""Sends records to `streamproc serve`, and accounts for each."""
+
+import http.client
+import logging
+import time
+from urllib.parse import urlsplit
+
+from streamproc.errors import InputError, RecordError, Unavailable
+from streamproc.records.base import json_object, to_json
+from streamproc.records.turns import Control, Turn
+
+log = logging.getLogger(__name__)
+
+_BATCH_BYTES = 100_000
+
+
+class HttpFeeder:
+    """Each record has its id, so a request that may have been lost is simply sent again."""
+
+    def __init__(self, url: str, token: str | None, timeout_s: float) -> None:
+        try:
+            parts = urlsplit(url if "://" in url else f"http://{url}")
+            kind = {"http": http.client.HTTPConnection, "https": http.client.HTTPSConnection}[
+                parts.scheme
+            ]
+            self._connection = kind(parts.hostname or "", parts.port, timeout=max(timeout_s, 10))
+        except (KeyError, ValueError) as error:
+            raise InputError("give --url as http://HOST:PORT or https://HOST") from error
+        self._server = parts.netloc.rpartition("@")[2]
+        self._path = parts.path.rstrip("/").removesuffix("/api/turns") + "/api/turns"
+        self._headers = {"Content-Type": "application/x-ndjson"}
+        if token:
+            self._headers["Authorization"] = f"Bearer {token}"
+        self._timeout_s = timeout_s
+        self._body, self._live = bytearray(), False
+        self.acknowledged = self.refused = 0
+
+    def send(self, entry: Turn | Control, *, live: bool) -> None:
+        if live != self._live or len(self._body) > _BATCH_BYTES:
+            self.wait()
+        self._body += to_json(entry) + b"\n"
+        self._live = live
+
+    def wait(self) -> None:
+        """Returns once every record so far has its answer."""
+        if not self._body:
+            return
+        for record in self._post():
+            if record["status"] == "rejected":
+                self.refused += 1
+                log.warning("%r was rejected: %r", record["id"], record["error"])
+            else:
+                self.acknowledged += 1
+        self._body.clear()
+
+    def _post(self) -> list[dict[str, str]]:
+        path = self._path + ("" if self._live else "?recording=true")
+        started, warned = time.monotonic(), False
+        while True:
+            try:
+                self._connection.request("POST", path, bytes(self._body), self._headers)
+                response = self._connection.getresponse()
+                body = response.read()
+                problem = f"it answers {response.status} {response.reason}"
+                if response.status not in (429, 502, 503, 504):
+                    return self._records(body, problem)
+            except (OSError, http.client.HTTPException) as error:
+                self._connection.close()
+                problem = str(error)
+            if time.monotonic() - started >= self._timeout_s:
+                raise self._failed(problem)
+            if not warned:
+                log.warning("cannot send to %s (%s); retrying", self._server, problem)
+            warned = True
+            time.sleep(0.5)
+
+    def _records(self, body: bytes, problem: str) -> list[dict[str, str]]:
+        try:
+            answer = json_object(body)
+        except RecordError:
+            answer = {}
+        if "records" not in answer:
+            raise self._failed(answer.get("error", problem))
+        return list(answer["records"])
+
+    def _failed(self, problem: str) -> Unavailable:
+        return Unavailable(
+            f"{self._server} took the first {self.acknowledged} records and no more: {problem}"
+        )
+
+    def close(self) -> None:
+        self._connection.close()

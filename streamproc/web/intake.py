@@ -1,0 +1,114 @@
+"""The routes that take records in."""
+
+import secrets
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+from aiohttp import web
+
+from streamproc.errors import RecordError, StageError
+from streamproc.records.base import json_object
+from streamproc.records.turns import DEFAULT_MISSION, Control, Turn, read_entry
+from streamproc.runtime.service import Service
+from streamproc.transcripts.roster import parse_roster
+from streamproc.web.guard import refusal
+
+_MAX_REQUESTS = 256
+_MAX_BULK_REQUESTS = 4
+_BULK_RECORDS = 64
+
+
+def _objects(body: bytes) -> list[Any]:
+    """One JSON object, an array of them, or JSON Lines."""
+    try:
+        found = msgspec.json.decode(body.decode("utf-8-sig"))
+    except (ValueError, msgspec.DecodeError, RecursionError):
+        return [json_object(line) for line in body.splitlines() if line.strip()] or [
+            json_object(body)
+        ]
+    return found if isinstance(found, list) else [found]
+
+
+class Intake:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._in_flight = self._bulk_in_flight = 0
+
+    async def turns(self, request: web.Request) -> web.Response:
+        live = request.query.get("recording", "false").lower() not in ("true", "1")
+        mission = request.query.get("mission") or DEFAULT_MISSION
+        objects = _objects(await request.read())
+        entries = []
+        for place, fields in enumerate(objects):
+            try:
+                if not isinstance(fields, dict):
+                    raise RecordError("a turn must be a JSON object")
+                entries.append(_entry(fields, mission, live=live))
+            except RecordError as error:
+                if len(objects) == 1:
+                    raise
+                raise RecordError(
+                    f"turn {place + 1}: {error}; none of the turns was taken"
+                ) from error
+        return await self.submit(entries, live=live)
+
+    async def roster(self, request: web.Request) -> web.Response:
+        body = await request.read()
+        if request.content_type == "application/json":
+            return await self._control(request, "roster", json_object(body))
+        return await self._control(request, "roster", {"units": parse_roster(body, "the roster")})
+
+    async def alert_times(self, request: web.Request) -> web.Response:
+        return await self._control(
+            request, "settings", {"alerts": json_object(await request.read())}
+        )
+
+    async def correction(self, request: web.Request) -> web.Response:
+        return await self._control(request, "correction", json_object(await request.read()))
+
+    async def close(self, request: web.Request) -> web.Response:
+        return await self._control(request, "close", {})
+
+    async def _control(
+        self, request: web.Request, kind: str, fields: dict[str, Any]
+    ) -> web.Response:
+        mission = request.match_info["mission"]
+        if kind in ("correction", "close") and mission not in self._service.missions():
+            return refusal(404, "there is no such mission")
+        entry = _entry(fields | {"kind": kind, "mission": mission}, mission, live=True)
+        return await self.submit([entry], live=True)
+
+    async def submit(
+        self, entries: Sequence[Turn | Control], *, live: bool, **extra: object
+    ) -> web.Response:
+        is_bulk = len(entries) > _BULK_RECORDS
+        if self._in_flight >= _MAX_REQUESTS or (
+            is_bulk and self._bulk_in_flight >= _MAX_BULK_REQUESTS
+        ):
+            response = refusal(429, "too much is waiting; nothing was taken")
+            response.headers["Retry-After"] = "1"
+            return response
+        self._in_flight += 1
+        self._bulk_in_flight += is_bulk
+        try:
+            receipts = await self._service.submit(entries, live=live)
+        finally:
+            self._in_flight -= 1
+            self._bulk_in_flight -= is_bulk
+        listed = [
+            {"mission": entry.mission, "id": entry.id}
+            | {"status": "rejected" if r.error else "repeat" if r.is_repeat else "accepted"}
+            | ({"error": str(r.error)} if r.error else {})
+            for entry, r in zip(entries, receipts, strict=True)
+        ]
+        if errors := [receipt.error for receipt in receipts if receipt.error]:
+            status = 422 if isinstance(errors[0], StageError) else 409
+            return refusal(status, str(errors[0]), records=listed, **extra)
+        return web.json_response({"records": listed, **extra})
+
+
+def _entry(fields: dict[str, Any], mission: str, *, live: bool) -> Turn | Control:
+    arrival = {"time": datetime.now(UTC)} if live else {}
+    return read_entry(fields, mission=mission, id=secrets.token_hex(8), **arrival)

@@ -1,0 +1,163 @@
+"""The routes of the HTTP API, and their OpenAPI document. The server is built from this list."""
+
+import re
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+
+from streamproc.records.events import Event
+from streamproc.records.frames import ParsedTurn
+from streamproc.records.schemas import tidy
+from streamproc.records.state import State
+from streamproc.records.turns import ENTRY_KINDS, AlertTimes, Correction, Roster, Turn
+
+
+class Acknowledgement(msgspec.Struct):
+    mission: str
+    id: str
+    status: Literal["accepted", "repeat", "rejected"]
+    error: str | None = None
+
+
+class Answer(msgspec.Struct):
+    """Every record that is not `rejected` is durable."""
+
+    records: list[Acknowledgement]
+
+
+class Refusal(msgspec.Struct):
+    error: str
+    records: list[Acknowledgement] = []
+
+
+class Route(NamedTuple):
+    """`takes` and `gives` are record types, or the media type of other content."""
+
+    method: str
+    path: str
+    handler: str
+    summary: str
+    takes: object = None
+    gives: object = Answer
+    query: dict[str, str] = {}
+
+
+_MISSION = "/api/missions/{mission}"
+ROUTES = [
+    Route(
+        "post",
+        "/api/turns",
+        "intake.turns",
+        "Take one turn, an array or JSON Lines; answers once they are durable",
+        takes=Turn | list[Turn],
+        query={"mission": "For turns that name none", "recording": "`true`: no clock applies"},
+    ),
+    Route("get", "/api/missions", "reading.missions", "The missions' names", gives=list[str]),
+    Route(
+        "get",
+        f"{_MISSION}/events",
+        "reading.events",
+        "The events, in order",
+        gives=list[Event],
+        query={"after": "Only above this `seq`", "limit": "At most this many"},
+    ),
+    Route("get", _MISSION + "/events/{id}", "reading.event", "One event", gives=Event),
+    Route(
+        "get",
+        f"{_MISSION}/stream",
+        "streams.events",
+        "The events as they come; resumes after Last-Event-ID, which is a `seq`",
+        gives="text/event-stream",
+        query={"after": "Start above this `seq`"},
+    ),
+    Route("get", f"{_MISSION}/state", "reading.state", "The state", gives=State),
+    Route(
+        "get",
+        f"{_MISSION}/frames",
+        "reading.frames",
+        "The parsed turns, in order",
+        gives=list[ParsedTurn],
+        query={"after": "Above this `number`", "before": "Below it", "latest": "The last so many"},
+    ),
+    Route("get", _MISSION + "/frames/{id}", "reading.turn", "One parsed turn", gives=ParsedTurn),
+    Route(
+        "get",
+        _MISSION + "/exports/{document}",
+        "reading.export",
+        "A log or the debrief",
+        gives="text/*",
+    ),
+    Route("get", f"{_MISSION}/roster", "reading.roster", "The roster", gives=Roster),
+    Route(
+        "put",
+        f"{_MISSION}/roster",
+        "intake.roster",
+        "Replace the roster: JSON, or else CSV",
+        Roster,
+    ),
+    Route(
+        "put",
+        f"{_MISSION}/alert-times",
+        "intake.alert_times",
+        "Replace the alert times",
+        AlertTimes,
+    ),
+    Route("post", f"{_MISSION}/corrections", "intake.correction", "Correct the log", Correction),
+    Route("post", f"{_MISSION}/close", "intake.close", "Close the mission"),
+]
+_REFUSALS = {
+    "400": "The input is bad, and none of it was taken",
+    "401": "The token is missing or wrong",
+    "403": "The request comes from a foreign page or host name",
+    "404": "There is no such mission or record",
+    "409": "An id was reused, or the mission is closed; the other records were taken",
+    "413": "The body is over 1 MB",
+    "422": "A record made a stage fail; the others were taken",
+    "429": "Too much is waiting; retry",
+    "503": "It could not be stored; retry with the same ids",
+}
+
+
+def openapi() -> dict[str, Any]:
+    bodies = [body for route in ROUTES for body in (route.takes, route.gives)]
+    types = [Refusal, *dict.fromkeys(b for b in bodies if b and not isinstance(b, str))]
+    schemas, components = msgspec.json.schema_components(
+        types, ref_template="#/components/schemas/{name}"
+    )
+    for component in components.values():
+        tidy(component, implied_kinds=ENTRY_KINDS)
+
+    def content(body: object) -> dict[str, Any]:
+        if isinstance(body, str):
+            return {"content": {body: {}}}
+        return {"content": {"application/json": {"schema": schemas[types.index(body)]}}}
+
+    paths: dict[str, dict[str, Any]] = {}
+    for route in ROUTES:
+        text = {"schema": {"type": "string"}}
+        parameters = [
+            {"name": n, "in": "path", "required": True, **text}
+            for n in re.findall(r"{(\w+)}", route.path)
+        ]
+        parameters += [
+            {"name": n, "in": "query", "description": d, **text} for n, d in route.query.items()
+        ]
+        statuses = list(_REFUSALS)[:4] if route.method == "get" else _REFUSALS
+        paths.setdefault(route.path, {})[route.method] = {
+            "summary": route.summary,
+            "parameters": parameters,
+            **({"requestBody": content(route.takes)} if route.takes else {}),
+            "responses": {"200": {"description": "Done", **content(route.gives)}}
+            | {status: {"$ref": f"#/components/responses/{status}"} for status in statuses},
+        }
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "streamproc", "version": "1"},
+        "security": [{}, {"token": []}],
+        "paths": paths,
+        "components": {
+            "schemas": components,
+            "responses": {s: {"description": d, **content(Refusal)} for s, d in _REFUSALS.items()},
+            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+        },
+    }

@@ -1,0 +1,80 @@
+"""The routes that give records out."""
+
+import asyncio
+from collections.abc import Iterable
+
+from aiohttp import web
+
+from streamproc.errors import RecordError
+from streamproc.exports.documents import DOCUMENTS, render
+from streamproc.records.base import to_json
+from streamproc.runtime.service import Service
+
+
+def whole_number(text: str | None, name: str, default: int) -> int:
+    if not text:
+        return default
+    if not (text.isascii() and text.isdecimal() and len(text) < 18):
+        raise RecordError(f"`{name}` must be a whole number")
+    return int(text)
+
+
+def json_array(rows: Iterable[tuple[int, bytes]]) -> bytes:
+    return b"[" + b",".join(record for _, record in rows) + b"]"
+
+
+def _json(body: bytes | None) -> web.Response:
+    if body is None:
+        raise web.HTTPNotFound(reason="there is no such record")
+    return web.Response(body=body, content_type="application/json")
+
+
+class Reading:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._archive = service.archive
+
+    def _mission(self, request: web.Request) -> str:
+        if (mission := request.match_info["mission"]) not in self._service.missions():
+            raise web.HTTPNotFound(reason="there is no such mission")
+        return mission
+
+    async def missions(self, _: web.Request) -> web.Response:
+        return web.json_response(list(self._service.missions()))
+
+    async def state(self, request: web.Request) -> web.Response:
+        return _json(to_json(self._service.state(self._mission(request))))
+
+    async def events(self, request: web.Request) -> web.Response:
+        after = whole_number(request.query.get("after"), "after", 0)
+        limit = whole_number(request.query.get("limit"), "limit", -1)
+        rows = await asyncio.to_thread(self._archive.events, self._mission(request), after, limit)
+        return _json(json_array(rows))
+
+    async def event(self, request: web.Request) -> web.Response:
+        return _json(self._archive.event(self._mission(request), request.match_info["id"]))
+
+    async def frames(self, request: web.Request) -> web.Response:
+        names = [name for name in ("after", "before", "latest") if request.query.get(name)]
+        bounds = {name: whole_number(request.query[name], name, 0) for name in names}
+        rows = await asyncio.to_thread(self._archive.turns, self._mission(request), **bounds)
+        return _json(json_array(rows))
+
+    async def turn(self, request: web.Request) -> web.Response:
+        return _json(self._archive.latest(self._mission(request), "turn", request.match_info["id"]))
+
+    async def roster(self, request: web.Request) -> web.Response:
+        return _json(self._archive.latest(self._mission(request), "roster"))
+
+    async def export(self, request: web.Request) -> web.Response:
+        mission, document = self._mission(request), request.match_info["document"]
+        if document not in DOCUMENTS:
+            raise web.HTTPNotFound(reason=f"the documents are {', '.join(DOCUMENTS)}")
+        body = await asyncio.to_thread(lambda: render(document, self._archive.history(mission)))
+        is_page = document.endswith(".html")
+        headers = {
+            "Content-Disposition": f"{'inline' if is_page else 'attachment'}; filename={document}",
+            "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'",
+        }
+        kind = "text/html" if is_page else "text/csv"
+        return web.Response(body=body, content_type=kind, charset="utf-8", headers=headers)

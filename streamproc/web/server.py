@@ -1,0 +1,71 @@
+"""Puts the routes, the guard and the board together."""
+
+import logging
+from importlib.resources import files
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from streamproc.errors import InputError, RecordError, Unavailable
+from streamproc.monitoring.endpoints import monitoring_routes
+from streamproc.records.titles import TITLES
+from streamproc.runtime.service import Service
+from streamproc.web.guard import Guard, refusal
+from streamproc.web.intake import Intake
+from streamproc.web.openapi import ROUTES, openapi
+from streamproc.web.reading import Reading
+from streamproc.web.streams import Streams
+
+log = logging.getLogger(__name__)
+
+MAX_BODY_BYTES = 1_000_000
+_BOARD = str(files("streamproc.web") / "board")
+
+
+def new_app(service: Service, token: str | None) -> web.Application:
+    @web.middleware
+    async def as_refusals(request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            return await handler(request)
+        except (RecordError, InputError) as error:
+            if request.method != "GET":
+                service.metrics.rejected("dialogue", error)
+            return refusal(400, str(error))
+        except Unavailable as error:
+            return refusal(503, str(error))
+        except web.HTTPRequestEntityTooLarge:
+            return refusal(413, f"the body is over the limit of {MAX_BODY_BYTES:,} bytes")
+        except web.HTTPError as error:
+            return refusal(error.status, error.reason)
+
+    async def index(_: web.Request) -> web.FileResponse:
+        return web.FileResponse(f"{_BOARD}/index.html")
+
+    def constant(document: object) -> Handler:
+        async def give(_: web.Request) -> web.Response:
+            return web.json_response(document)
+
+        return give
+
+    app = web.Application(client_max_size=MAX_BODY_BYTES)
+    Guard(token).install(app)
+    app.middlewares.append(as_refusals)
+    streams = Streams(service)
+    parts = {"intake": Intake(service), "reading": Reading(service), "streams": streams}
+    for route in ROUTES:
+        part, name = route.handler.split(".")
+        # aiohttp's own pattern would refuse braces in a name.
+        path = route.path.replace("}", ":[^/]+}")
+        app.router.add_route(route.method.upper(), path, getattr(parts[part], name))
+    app.add_routes(
+        [
+            web.get("/", index),
+            web.static("/board", _BOARD),
+            web.get("/titles.json", constant(TITLES)),
+            web.get("/openapi.json", constant(openapi())),
+            web.get("/api/board", streams.board),
+            *monitoring_routes(service.metrics),
+        ]
+    )
+    app.on_shutdown.append(streams.end_all)
+    return app
