@@ -98,7 +98,7 @@ def test_every_span_points_at_its_words(model, text):
     end = 0
     for utterance in turn.utterances:
         assert end <= utterance.start < utterance.end
-        assert not text[end : utterance.start].strip().strip("\u200b\ufeff").strip()
+        assert not any(map(str.isalnum, text[end : utterance.start]))
         end = utterance.end
         spans = [*utterance.callsigns, *utterance.slots]
         spans += [span for cue in utterance.cues for span in cue.spans]

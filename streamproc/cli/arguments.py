@@ -8,6 +8,7 @@ from pathlib import Path
 
 from streamproc.records.scheme import STAGES
 from streamproc.records.turns import AlertTimes
+from streamproc.transcripts.options import FORMATS
 
 DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
@@ -92,7 +93,7 @@ def _model(command: argparse.ArgumentParser) -> None:
 
 def _transcripts(command: argparse.ArgumentParser, files: str) -> None:
     command.add_argument(
-        "files", nargs=files, metavar="FILE", help="JSON Lines, a turn a line; - is standard input"
+        "files", nargs=files, metavar="FILE", help="a transcript; - is standard input"
     )
     command.add_argument(
         "--mission",
@@ -100,6 +101,20 @@ def _transcripts(command: argparse.ArgumentParser, files: str) -> None:
         help="the mission of turns that name none (default: the file's name)",
     )
     _mission_setup(command)
+    group = command.add_argument_group("reading", "Needed only where a file leaves it open.")
+    group.add_argument("--input-format", metavar="FORMAT", help=", ".join(FORMATS))
+    group.add_argument("--encoding", help="such as cp1252, for CSV from Excel")
+    group.add_argument(
+        "--column", action="append", default=[], metavar="FIELD=NAME", help="such as speaker=Funker"
+    )
+    group.add_argument("--sheet", help="of a workbook with several")
+    group.add_argument("--timezone", metavar="ZONE", help="of local times, such as Europe/Berlin")
+    group.add_argument(
+        "--start", metavar="TIME", help="the date, or the time that offsets count from"
+    )
+    group.add_argument("--times", metavar="clock|offset", help="what times without a date are")
+    group.add_argument("--date-order", metavar="dmy|mdy", help="of dates such as 01/02/2027")
+    group.add_argument("--follow", action="store_true", help="go on reading as the file grows")
 
 
 def _mission_setup(command: argparse.ArgumentParser) -> None:
@@ -269,6 +284,7 @@ def _eval(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--no-speakers", action="store_true", help="withhold the speakers and the roster"
     )
+    command.add_argument("--bare", action="store_true", help="strip capitals and punctuation")
     command.add_argument("--json", action="store_true", help="print JSON Lines, with counts")
     _model(command)
 

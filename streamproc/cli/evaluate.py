@@ -18,7 +18,13 @@ def run(args: argparse.Namespace) -> int:
     }
     for path, dialogues in sets.items():
         scores = {
-            turns: score(model, dialogues, joined=turns == "joined", speakers=not args.no_speakers)
+            turns: score(
+                model,
+                dialogues,
+                joined=turns == "joined",
+                speakers=not args.no_speakers,
+                bare=args.bare,
+            )
             for turns in ("single", "joined")
         }
         if args.json:

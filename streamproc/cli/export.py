@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from streamproc.cli.console import warn
+from streamproc.cli.sources import Sources
 from streamproc.errors import InputError, RecordError
 from streamproc.exports.documents import DOCUMENTS, render
 from streamproc.exports.history import History
@@ -55,8 +56,11 @@ def run(args: argparse.Namespace) -> int:
 def _from_files(args: argparse.Namespace) -> Iterator[object]:
     from streamproc.cli.run import new_pipeline, results
 
-    for result in results(args, new_pipeline(args), stdout_is_log=False):
-        yield from (result.error, result.frames, *result.events)
+    sources = Sources(args, stdout_is_log=False)
+    for result in results(sources, new_pipeline(args)):
+        yield from (result.frames, *result.events)
+    if sources.faults:
+        yield RecordError("some lines had a fault")
 
 
 def _from_data(args: argparse.Namespace) -> Iterator[object]:

@@ -7,13 +7,12 @@ from contextlib import closing
 
 from streamproc.cli.connection import cluster_of, token_of
 from streamproc.cli.console import warn
-from streamproc.cli.sources import arrivals, progress, report
-from streamproc.errors import InputError, RecordError
+from streamproc.cli.sources import Sources, roster_of
+from streamproc.errors import InputError
 from streamproc.monitoring.logs import start_logging
 from streamproc.records.base import instant
 from streamproc.records.turns import AlertTimes, Close, Control, Roster, Settings, Turn
 from streamproc.runtime.kafka.feeding import Feeder
-from streamproc.transcripts.roster import read_roster
 from streamproc.web.feeding import HttpFeeder
 
 
@@ -42,10 +41,9 @@ def run(args: argparse.Namespace) -> int:
     start_logging(structured=False, verbose=args.verbose)
     if not args.files and not (args.mission and (args.roster or args.alert or args.close)):
         raise InputError("name a FILE, or give --mission with --roster, --alert or --close")
-    units = read_roster(args.roster) if args.roster else None
+    units = roster_of(args)
     pace = _Pace(args.speed) if args.speed else None
     missions: dict[str, None] = {}
-    rejected = 0
     # What has no file and row to name it must not pass for a repeat of an earlier run's record.
     run_id = secrets.token_hex(6)
 
@@ -59,28 +57,21 @@ def run(args: argparse.Namespace) -> int:
             )
         missions[mission] = None
 
-    with (
-        progress(args.files, stdout_is_log=True) as advance,
-        closing(_feeder(args)) as feeder,
-    ):
+    sources = Sources(args, stdout_is_log=True, stdin=f"stdin-{run_id}")
+    with closing(_feeder(args)) as feeder:
         if not args.files:
             begin(args.mission)
-        for file, lines in arrivals(args, stdin=f"stdin-{run_id}"):
-            for line in lines:
-                if isinstance(line.entry, RecordError):
-                    rejected += 1
-                    report(file, line, line.entry)
-                    continue
-                begin(line.entry.mission)
+        for batch in sources:
+            for _, entry in batch:
+                begin(entry.mission)
                 if pace:
                     feeder.wait()
-                    pace.wait(line.entry)
-                feeder.send(line.entry, live=file == "-" or pace is not None)
-                advance(line)
+                    pace.wait(entry)
+                feeder.send(entry, live=sources.is_live or pace is not None)
             feeder.wait()
         for mission in missions if args.close else ():
             feeder.send(Close(mission=mission, id=f"close-{run_id}"), live=False)
         feeder.wait()
-    rejected += feeder.refused
-    warn(f"streamproc: {feeder.acknowledged} records acknowledged, {rejected} rejected")
+    rejected = sources.faults + feeder.refused
+    warn(f"streamproc: {feeder.acknowledged} records acknowledged, {rejected} with a fault")
     return 1 if rejected else 0

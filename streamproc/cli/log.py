@@ -67,7 +67,7 @@ class Log:
 
 
 def _spoken(turn: ParsedTurn) -> Text:
-    text = Text(printable(turn.text), "" if turn.final else "dim italic")
+    text = Text(printable(turn.text), "" if turn.final and not turn.noise else "dim italic")
     for utterance in turn.utterances:
         for sign in utterance.callsigns:
             text.stylize("dim", sign.start, sign.end)

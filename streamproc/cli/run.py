@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 
 from streamproc.cli.console import warn, write_records
-from streamproc.cli.sources import arrivals, progress, report
+from streamproc.cli.sources import Sources, roster_of
 from streamproc.records.events import Event
 from streamproc.records.frames import ParsedTurn
 from streamproc.records.state import State
@@ -13,21 +13,16 @@ from streamproc.runtime.embedded import Pipeline, Result
 
 
 def new_pipeline(args: argparse.Namespace) -> Pipeline:
-    return Pipeline(roster=args.roster or (), model=args.model, alerts=dict(args.alert))
+    return Pipeline(roster=roster_of(args) or (), model=args.model, alerts=dict(args.alert))
 
 
-def results(
-    args: argparse.Namespace, pipeline: Pipeline, *, stdout_is_log: bool
-) -> Iterator[Result]:
-    """The result of each line of the files. Rejected lines are reported here."""
-    with progress(args.files, stdout_is_log=stdout_is_log) as advance:
-        for file, lines in arrivals(args):
-            processed = pipeline.process_many(line.entry for line in lines)
-            for line, result in zip(lines, processed, strict=True):
-                if result.error:
-                    report(file, line, result.error)
-                yield result
-                advance(line)
+def results(sources: Sources, pipeline: Pipeline) -> Iterator[Result]:
+    for batch in sources:
+        processed = pipeline.process_many(entry for _, entry in batch)
+        for (line, _), result in zip(batch, processed, strict=True):
+            if result.error:
+                sources.report(line, result.error)
+            yield result
 
 
 def run(args: argparse.Namespace) -> int:
@@ -39,17 +34,16 @@ def run(args: argparse.Namespace) -> int:
         output: JsonLines | Log = Log(with_frames=args.emit == "frames")
     else:
         output = JsonLines(with_frames=args.emit == "frames")
-    rejected = 0
-    for result in results(args, pipeline, stdout_is_log=as_log):
-        rejected += result.error is not None
+    sources = Sources(args, stdout_is_log=as_log)
+    for result in results(sources, pipeline):
         if args.emit != "state":
             output.turn(result.frames, result.events)
     if args.emit == "state":
         for mission in pipeline.missions:
             output.state(pipeline.state(mission))
-    if rejected:
-        warn(f"streamproc: {rejected} line{'s were' if rejected > 1 else ' was'} rejected")
-    return 1 if rejected else 0
+    if sources.faults:
+        warn(f"streamproc: {sources.faults} line{'s' * (sources.faults > 1)} had a fault")
+    return 1 if sources.faults else 0
 
 
 class JsonLines:

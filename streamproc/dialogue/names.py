@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import msgspec
 
+from streamproc.dialogue.garbled import clear_match
 from streamproc.dialogue.numbers import plain_tokens, with_digits
 from streamproc.model.words import fold
 from streamproc.records.scheme import BROADCAST, SpeakerRole
@@ -15,6 +16,8 @@ from streamproc.records.turns import Unit
 MAX_LEARNED_NAMES = 500
 _MAX_NAME_LENGTH = 80
 _MAX_VOTES = 3
+# Keeps the label "2" apart from the spoken "two".
+_VOICE = "@"
 _ARTICLES = {"the", "der", "die", "das", "den", "dem"}
 _EVERYONE = {"all", "everyone", "everybody", "alle", "allen", "saemtliche"}
 _TITLES: dict[SpeakerRole, re.Pattern[str]] = {
@@ -51,6 +54,7 @@ class RosterIndex:
     def __init__(self, units: tuple[Unit, ...]) -> None:
         self.roles = {unit.id: unit.role for unit in units}
         self._owners: dict[object, set[str]] = defaultdict(set)
+        self.names = [(name_parts(name), unit.id) for unit in units for name in unit.names]
         for unit in units:
             for name in (unit.id, *unit.names):
                 parts = name_parts(name)
@@ -105,6 +109,12 @@ class Directory:
         self.learn(label, label)
         return label
 
+    def voice(self, label: str) -> str:
+        """The unit that a diariser's label or a radio id has turned out to be, else the label."""
+        known = self.learned.get(_VOICE + label) or LearnedName(label)
+        self._keep(_VOICE + label, known)
+        return known.unit
+
     def resolve(self, name: str) -> str:
         """The unit meant by a spoken name. An unknown name stands for itself, as first spelled."""
         key = name_key(name)
@@ -114,7 +124,9 @@ class Directory:
             return BROADCAST
         if key in self.learned:
             return self.learned[key].unit
-        if unit := _only(self._roster.numbered(name)):
+        if unit := _only(self._roster.numbered(name)) or clear_match(
+            name_parts(name), self._roster.names
+        ):
             return unit
         name = name[:_MAX_NAME_LENGTH].removesuffix("'s")
         self._keep(key, LearnedName(name))
@@ -124,9 +136,9 @@ class Directory:
         """Whether `unit` is more than a name that has been heard."""
         return self.learned.get(name_key(unit)) != LearnedName(unit) or unit in self._roster.roles
 
-    def learn(self, name: str, unit: str) -> None:
+    def learn(self, name: str, unit: str, *, is_voice: bool = False) -> None:
         """Counts a vote that `name` means `unit`, so that one misheard call-up undoes nothing."""
-        key = name_key(name)
+        key = _VOICE + name if is_voice else name_key(name)
         if self._roster.owners(name) or _EVERYONE.intersection(name_parts(name)):
             return
         known = self.learned.get(key, LearnedName(unit))

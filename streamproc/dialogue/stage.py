@@ -7,18 +7,24 @@ from msgspec.structs import replace
 
 from streamproc.dialogue.callsigns import resolve_callsigns
 from streamproc.dialogue.names import Directory
+from streamproc.dialogue.noise import is_all_sign_off, noise_in, plain_words
 from streamproc.dialogue.repeats import is_repeat
+from streamproc.dialogue.speakers import Speaker
 from streamproc.dialogue.state import MAX_CHANNELS, DialogueState, Heard
 from streamproc.errors import Conflict
+from streamproc.mission.wording import MAYDAY, REAL_EMERGENCY, WITHDRAWAL
 from streamproc.model.context import WINDOW
 from streamproc.model.parser import Judgement, Model, Passage
 from streamproc.model.words import stems
-from streamproc.records.frames import Cue, ParsedTurn, Slot, Utterance, Words, words_at
+from streamproc.records.events import digest
+from streamproc.records.frames import Cue, Noise, ParsedTurn, Slot, Utterance, Words, words_at
 from streamproc.records.scheme import Act
 from streamproc.records.turns import Close, Control, Roster, Tick, Turn
 
 # Low, because the mission stage may know of an open matter that makes a weak cue right.
 _MIN_CUE = 0.02
+_REAL_CUE = 0.5
+_LONGEST_CALL_WORDS = 30
 
 
 def advance(
@@ -51,23 +57,23 @@ def _parse_turn(
     state: DialogueState, turn: Turn, passages: Sequence[Passage], model: Model
 ) -> tuple[DialogueState, ParsedTurn]:
     directory = Directory(state.roster, state.learned)
-    given = directory.speaker(turn.speaker) if turn.speaker else None
-    signs = [resolve_callsigns(p, model.callsigns(p), directory, given) for p in passages]
-    named = {sign.unit for found in signs for sign in found if sign.kind == "from"}
-    # Two stations naming themselves are two transmissions run together.
-    speaker = given or (named.pop() if len(named) == 1 else None)
+    speaker = Speaker(turn.speaker, directory)
+    signs = [resolve_callsigns(p, model.callsigns(p), directory, speaker.certain) for p in passages]
+    speaker.hear([sign for found in signs for sign in found])
 
     history = list(state.channels.get(turn.channel or "", ()))
     utterances: list[Utterance] = []
     called: str | None = None
     for passage, callsigns in zip(passages, signs, strict=True):
         start, end, text = words_at(turn.text, passage.span)
-        current = Heard(speaker, directory.listed_role(speaker), stems(text))
+        current = Heard(speaker.unit, directory.listed_role(speaker.unit), stems(text))
         earlier = [_identified(heard, directory) for heard in history]
         judgement = model.judge(passage, current, earlier, [heard.memory for heard in history])
-        if given and history and judgement.events["call.answered"] > 0.5:
-            _learn_from_answer(history[-1], given, directory)
-        called = next((s.unit for s in callsigns if s.kind == "to" and s.unit != speaker), called)
+        if history and judgement.events["call.answered"] > 0.5:
+            speaker.answers(history[-1])
+        called = next(
+            (s.unit for s in callsigns if s.kind == "to" and s.unit != speaker.unit), called
+        )
         addressee = called or judgement.addressee
         orders = judgement.act == "Request" or judgement.events["task.ordered"] > 0.3
         slots = model.slots(passage) if orders else ()
@@ -84,37 +90,51 @@ def _parse_turn(
             )
         )
         is_call = judgement.events["call"] > 0.5
-        heard = replace(current, addressee=addressee, memory=judgement.memory, is_call=is_call)
+        heard = replace(
+            current,
+            speaker=speaker.unit,
+            addressee=addressee,
+            memory=judgement.memory,
+            is_call=is_call,
+        )
         history = [*history[1 - WINDOW :], heard]
 
+    words = plain_words(turn.text)
+    said = digest(turn.speaker, turn.channel, *words)
+    echoes = 1 + state.echoes * (said == state.last_said)
+    noise = _noise(turn, utterances, words, echoes)
     parsed = ParsedTurn(
         mission=turn.mission,
         turn=turn.id,
         number=state.number + 1,
         time=turn.time,
         channel=turn.channel,
-        speaker=speaker,
-        speaker_source="given" if given else "callsign" if speaker else None,
-        speaker_role=directory.role(speaker),
+        speaker=speaker.unit,
+        speaker_source=speaker.source,
+        speaker_role=directory.role(speaker.unit),
         text=turn.text,
         final=turn.final,
+        noise=noise,
         model=model.name,
-        learned=directory.renamed if turn.final else {},
+        learned=directory.renamed if turn.final and not noise else {},
         utterances=tuple(utterances),
     )
-    if not turn.final:
-        return replace(state, number=parsed.number), parsed
+    state = replace(state, number=parsed.number)
+    if turn.final:
+        state = replace(state, last_said=said, echoes=echoes)
+    if noise or not turn.final:
+        return state, parsed
     others = [item for item in state.channels.items() if item[0] != (turn.channel or "")]
     channels = dict(others[1 - MAX_CHANNELS :])
     channels[turn.channel or ""] = tuple(
-        replace(heard, addressee=directory.renamed[heard.addressee])
-        if heard.addressee in directory.renamed
-        else heard
+        replace(
+            heard,
+            speaker=directory.renamed.get(heard.speaker or "", heard.speaker),
+            addressee=directory.renamed.get(heard.addressee or "", heard.addressee),
+        )
         for heard in history
     )
-    return replace(
-        state, number=parsed.number, learned=directory.learned, channels=channels
-    ), parsed
+    return replace(state, learned=directory.learned, channels=channels), parsed
 
 
 def _identified(heard: Heard, directory: Directory) -> Heard:
@@ -124,12 +144,22 @@ def _identified(heard: Heard, directory: Directory) -> Heard:
     return replace(heard, addressee=directory.renamed.get(heard.addressee))
 
 
-def _learn_from_answer(previous: Heard, speaker: str, directory: Directory) -> None:
-    """Whoever answers a call to an unknown name goes by that name."""
-    called = previous.addressee
-    answered = previous.is_call and previous.speaker != speaker
-    if answered and called and not directory.is_identified(called):
-        directory.learn(called, speaker)
+def _noise(
+    turn: Turn, utterances: Sequence[Utterance], words: list[str], echoes: int
+) -> Noise | None:
+    """Real traffic is spared: an emergency, a repeated call, or content beside a sign-off."""
+    kind = noise_in(words, echoes)
+    if kind is None or any(
+        phrase.search(turn.text) for phrase in (MAYDAY, REAL_EMERGENCY, WITHDRAWAL)
+    ):
+        return None
+    cues = {cue.type for u in utterances for cue in u.cues if cue.confidence > _REAL_CUE}
+    if cues & {"mayday", "evacuation"}:
+        return None
+    if kind == "sign-off":
+        return None if cues and not is_all_sign_off(words) else kind
+    calls = any(u.callsigns or u.act in ("Contact", "Question") for u in utterances)
+    return None if calls and len(words) <= _LONGEST_CALL_WORDS else kind
 
 
 def _cues(passage: Passage, judgement: Judgement, model: Model) -> tuple[Cue, ...]:

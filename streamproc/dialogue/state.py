@@ -21,10 +21,15 @@ class Heard(msgspec.Struct, frozen=True):
 
 
 class DialogueState(Record, frozen=True, kw_only=True):
-    """`number` counts the records passed on. `channels` is in order of last use."""
+    """`number` counts the records passed on. `channels` is in order of last use.
+
+    `echoes` counts the turns in a row whose digest was `last_said`.
+    """
 
     number: int = 0
     closed: bool = False
+    last_said: str = ""
+    echoes: int = 0
     roster: tuple[Unit, ...] = ()
     learned: dict[str, LearnedName] = {}
     channels: dict[str, tuple[Heard, ...]] = {}

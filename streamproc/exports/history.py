@@ -28,6 +28,8 @@ class History:
                     same_as = None if event.same_as == old.id else event.same_as
                     new |= {"same_as": same_as, "possibly_same_as": None}
                 standing[old.id] = replace(old, **new)
+            elif event.type == "order.continued" and (old := standing.get(event.ref)):
+                standing[old.id] = replace(old, what=event.what, where=event.where)
             elif not event.type.startswith("event.") and event.id not in self.dismissed:
                 standing[event.id] = event
         self.standing = list(standing.values())

@@ -7,12 +7,14 @@ from streamproc.mission.decisions import Decision
 from streamproc.mission.ledger import Ledger, item_fields
 from streamproc.mission.speech import Speech
 from streamproc.mission.state import Notice
-from streamproc.records.events import Event
+from streamproc.records.events import Event, event_id
+from streamproc.records.frames import ParsedTurn
 from streamproc.records.scheme import BROADCAST
 
 POSSIBLE = "alert.possible_mayday"
 REAL = "alert.real_emergency"
 _POSSIBLE_CUE = 0.08
+_EARLY_CUE = 0.5
 _MAX_LISTED_UNITS = 100
 
 
@@ -52,13 +54,52 @@ def apply(ledger: Ledger, event: Event) -> None:
     )
     ledger.add("alerts" if event.type == POSSIBLE else "emergencies", notice)
     for alert in ledger.state.alerts if event.type == "mayday" else ():
-        if alert.type == POSSIBLE and alert.unit == event.unit:
+        if alert.type == POSSIBLE and (alert.unit == event.unit or alert.turn == event.turn):
             ledger.clear_alert(alert)
 
 
 def end(ledger: Ledger, notice: Notice) -> None:
     kind = f"{notice.type}.closed" if notice.type != REAL else "alert.cleared"
     ledger.update("emergencies", notice, ended_by=ledger.follow_up(kind, notice).id)
+
+
+def warn_early(ledger: Ledger, partial: ParsedTurn) -> None:
+    """A mayday does not wait for the recogniser to finish. Each turn warns once."""
+    maydays = open_ones(ledger, "mayday")
+    if _warned(ledger, partial.turn) or any(n.unit and n.unit == partial.speaker for n in maydays):
+        return
+    for speech in (Speech(partial, utterance) for utterance in partial.utterances):
+        cue = speech.cues.get("mayday")
+        spoken = speech.has_doubled_mayday or (wording.MAYDAY.search(speech.text) and not maydays)
+        if spoken or (cue and cue.confidence >= _EARLY_CUE):
+            ledger.speech = speech
+            # The final turn's events must not get this id.
+            name = event_id(partial.mission, "partial", partial.turn, partial.number)
+            confidence = cue.confidence if cue else 0
+            apply(
+                ledger,
+                ledger.emit(
+                    POSSIBLE, id=name, unit=partial.speaker, confidence=confidence, **_words(speech)
+                ),
+            )
+            return
+
+
+def withdraw_early_warning(ledger: Ledger, turn: ParsedTurn) -> None:
+    """The recogniser took its word back."""
+    doubts = (
+        c
+        for u in turn.utterances
+        for c in u.cues
+        if c.type == "mayday" and c.confidence >= _POSSIBLE_CUE
+    )
+    for alert in _warned(ledger, turn.turn):
+        if not wording.MAYDAY.search(turn.text) and not any(doubts):
+            ledger.clear_alert(alert)
+
+
+def _warned(ledger: Ledger, turn: str) -> list[Notice]:
+    return [alert for alert in ledger.state.alerts if (alert.type, alert.turn) == (POSSIBLE, turn)]
 
 
 def units_at_risk(ledger: Ledger, speaker: str | None) -> tuple[str, ...]:
@@ -132,8 +173,8 @@ def _doubt(ledger: Ledger, speech: Speech, over: bool) -> None:
     spoken = wording.MAYDAY.search(speech.text) and not unresolved and not (over and maydays)
     speaker = speech.turn.speaker
     nearly = cue and cue.confidence >= _POSSIBLE_CUE and not over
-    if (spoken or (nearly and all(n.unit != speaker for n in unresolved))) and all(
-        e.type != POSSIBLE for e in ledger.events
+    if (spoken or (nearly and all(n.unit != speaker for n in unresolved))) and not _warned(
+        ledger, speech.turn.turn
     ):
         confidence = cue.confidence if cue else 0
         apply(ledger, ledger.emit(POSSIBLE, unit=speaker, confidence=confidence, **_words(speech)))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from streamproc.mission import orders, phrases
+from streamproc.mission.cuts import is_cut
 from streamproc.mission.decisions import Decision
 from streamproc.mission.details import details_of
 from streamproc.mission.ledger import Ledger, item_fields
@@ -103,6 +104,7 @@ def open_matter(ledger: Ledger, event: Event) -> None:
         if speech and event.type == "task.ordered"
         else (),
         parts=event.parts,
+        is_cut=speech is not None and is_cut(speech),
     )
     ledger.add(family(event.type), matter)
 

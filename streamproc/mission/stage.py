@@ -1,6 +1,6 @@
 """The mission stage as a function of its state and one record."""
 
-from streamproc.mission import corrections, emergencies, matters, readback, reports, timers
+from streamproc.mission import corrections, cuts, emergencies, matters, readback, reports, timers
 from streamproc.mission.decisions import decide
 from streamproc.mission.ledger import Ledger
 from streamproc.mission.linking import Linker
@@ -19,8 +19,10 @@ def advance(
         return state, []
     ledger = Ledger(state, record)
     match record:
-        case ParsedTurn(final=True):
+        case ParsedTurn(noise=None, final=True):
             _hear(ledger, record, linker)
+        case ParsedTurn(noise=None):
+            emergencies.warn_early(ledger, record)
         # A tick that a turn has overtaken speaks of a silence that did not happen.
         case Tick() if record.after in (None, state.last_turn):
             ledger.pass_time(record.time)
@@ -49,9 +51,10 @@ def _hear(ledger: Ledger, turn: ParsedTurn, linker: Linker) -> None:
     for utterance in turn.utterances:
         speech = Speech(turn, utterance)
         ledger.begin(speech)
-        decisions = decide(ledger.state, speech, linker)
+        decisions = cuts.mend_order(ledger, speech, decide(ledger.state, speech, linker))
         for topic in (emergencies, matters, reports, readback):
             topic.record(ledger, speech, decisions)
+    emergencies.withdraw_early_warning(ledger, turn)
 
 
 def freed(state: MissionState) -> MissionState:

@@ -43,6 +43,7 @@ class Matter(Item, frozen=True, kw_only=True, omit_defaults=True):
     frames: tuple[str, ...] = ()
     details: tuple[Detail, ...] = ()
     parts: TaskParts | None = None
+    is_cut: bool = False
     replies: tuple[tuple[str, str], ...] = ()
 
     @property

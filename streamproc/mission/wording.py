@@ -37,6 +37,7 @@ REAL_EMERGENCY = _phrase(
     r"|this is (?:not an? (?:drill|exercise)|no (?:drill|exercise)|real[\s-]world)"
     r"|(?<!kein )(?:real[\s-]?(?:fall|einsatz|notfall)|echter notfall)|keine (?:ü|ue)bung"
 )
+WITHDRAWAL = _phrase(r"evacuat\w+|abandon|get out|withdraw|rückzug|raus|räum\w+|evakuier\w+")
 OUT_OF_DANGER = _phrase(
     r"outside|(?:is|are|we['\u2019]?re|['\u2019]s|all|both|everyone|everybody) (?:now "
     r"|all )?(?:out|clear)(?! of (?:air|water))"

@@ -30,7 +30,7 @@ from streamproc.model.folder import BUNDLED, VOCABULARY, read_manifest
 from streamproc.model.labels import CALLSIGN_KINDS, OUTSIDE
 from streamproc.model.pieces import Vocabulary
 from streamproc.model.spans import role_candidates
-from streamproc.model.words import Span, split_words, written_end
+from streamproc.model.words import Span, spoken_words, written_end
 
 # A long turn is read in stretches about as long as the training turns. Each has margins that
 # give its outer words their context. With 8 pieces a word at most, a stretch always fits.
@@ -39,7 +39,8 @@ _MARGIN_WORDS = 12
 _TARGET = 0.0
 _ADDRESSEE = 0.35
 _MEMORY_SCALE = 32
-# For O, B and I. Slots are learned from few orders, and tend to stop short.
+# For O, B and I. Spans tend to stop short, most of all the slots, which have few examples.
+_EVENT_BIAS = np.array([0, 0, 1], np.float32)
 _SLOT_BIAS = np.array([0, 0, 2], np.float32)
 
 
@@ -106,7 +107,7 @@ class Model:
 
     def read(self, text: str, starts: Sequence[int] | None = None) -> list[Passage]:
         """The one encoder pass over a turn, cut into its utterances or at the given offsets."""
-        spans = split_words(text)
+        spans = spoken_words(text)
         if not spans:
             return []
         words = [text[start:end] for start, end in spans]
@@ -160,7 +161,7 @@ class Model:
         if event not in self.labels.spanned_events:
             return []
         layer = self.labels.tag_layers[1].start + self.labels.spanned_events.index(event)
-        tags = passage.tags[:, layer]
+        tags = passage.tags[:, layer] + _EVENT_BIAS
         return [passage.characters(span) for span in tagged_spans(tags) or [likeliest_span(tags)]]
 
     @staticmethod

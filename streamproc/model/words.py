@@ -17,12 +17,36 @@ _LETTERS = rf"\w[\w{_MARKS}]*"
 # A clitic is a word of its own, because "I" in "I'm going" is a role.
 _WORD = re.compile(rf"(?<=\w)['\u2019]{_LETTERS}|{_LETTERS}|[^\s\u200b\ufeff][{_MARKS}]*")
 _WRITTEN_WORD = re.compile(rf"(?:[-'\u2019]{_LETTERS})*")
+_MARK = re.compile(
+    r"[\[<(] ?(?:un(?:intelligible|clear|verst\w+)|inaudible|indistinct|garbled|static|noise"
+    r"|rauschen"
+    r"|crosstalk|pause|silence|no speech|blank_audio|laugh\w*|lachen|cough\w*|musi[ck]|beep\w*"
+    r"|[eä]+h+m*|u+[hm]+|hm+|\?+|\.\.\.)(?: [\d:]+)? ?[\]>)]",
+    re.IGNORECASE,
+)
+_DANGLING = re.compile(
+    r"\b(?:the|a|and|or|to|of|with|into|from|your|zum|zur|und|oder|dem|den|ins|im|einen|einem)\s*$"
+)
 _INVISIBLE = re.compile("[\u00ad\u200c\u200d\ufe00-\ufe0f]")
 
 
 def split_words(text: str) -> list[Span]:
     """The code-point spans of the words and punctuation marks of `text`."""
     return [match.span() for match in _WORD.finditer(text)]
+
+
+def is_mark(text: str) -> bool:
+    return _MARK.fullmatch(text) is not None
+
+
+def spoken_words(text: str) -> list[Span]:
+    """The words, without a transcriber's marks such as [unintelligible]."""
+    return split_words(_MARK.sub(lambda mark: " " * len(mark[0]), text))
+
+
+def breaks_off(text: str) -> bool:
+    """Whether the text ends on a word that no phrase ends on."""
+    return _DANGLING.search(text[-12:]) is not None
 
 
 def written_end(text: str, end: int) -> int:

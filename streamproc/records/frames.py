@@ -8,6 +8,8 @@ import msgspec
 from streamproc.records.base import Name, Offset, Probability, Record
 from streamproc.records.scheme import Act, SpeakerRole
 
+Noise = Literal["sign-off", "loop"]
+
 
 class Words(msgspec.Struct, frozen=True):
     """A stretch of the turn's text; `end` is exclusive."""
@@ -72,10 +74,11 @@ class ParsedTurn(Record, frozen=True, kw_only=True, tag_field="kind", tag="turn"
     time: datetime | None = None
     channel: str | None = None
     speaker: str | None = None
-    speaker_source: Literal["given", "callsign"] | None = None
+    speaker_source: Literal["given", "callsign", "learned"] | None = None
     speaker_role: SpeakerRole | None = None
     text: str
     final: bool = True
+    noise: Noise | None = None
     model: str
     learned: dict[str, str] = {}
     utterances: tuple[Utterance, ...] = ()

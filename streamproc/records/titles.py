@@ -14,6 +14,7 @@ TITLES = {
     "question": ("Question", "Frage"),
     "question.answered": ("Answer", "Antwort"),
     "task.ordered": ("Order", "Auftrag"),
+    "order.continued": ("Order, continued", "Auftrag, Fortsetzung"),
     "task.started": ("Own action", "Eigene Maßnahme"),
     "task.accepted": ("Order accepted", "Auftrag bestätigt"),
     "task.declined": ("Order declined", "Auftrag abgelehnt"),

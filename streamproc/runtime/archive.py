@@ -93,10 +93,8 @@ class Archive:
         """The last record of a kind, or of that kind and id."""
         query = "SELECT record, max(number) FROM records WHERE mission = ? AND kind = ?"
         values = (mission, kind) if id_ is None else (mission, kind, id_)
-        record: bytes | None
-        record, _ = self.connection.execute(
-            query + " AND id = ?" * (len(values) - 2), values
-        ).fetchone()
+        query += " AND id = ?" * (id_ is not None)
+        record: bytes | None = self.connection.execute(query, values).fetchone()[0]
         return record
 
     def history(self, mission: str) -> History:

@@ -1,8 +1,11 @@
 """Scores a model on labelled dialogues, from raw text and through the whole pipeline."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+
+from msgspec.structs import replace
 
 from streamproc.model.parser import Model
 from streamproc.model.words import Span
@@ -15,6 +18,10 @@ from streamproc.training.corpus import Dialogue, LabelledUtterance, speaker_runs
 
 Placed = list[tuple[int, LabelledUtterance]]
 """The labelled utterances of a turn, each with the offset of its text."""
+
+
+_PUNCTUATION = re.compile(r"[^\w\s']")
+_NOTHING_SAID = Utterance(start=0, end=0, act="Communication_management")
 
 
 @dataclass
@@ -47,9 +54,11 @@ class Scores:
         return figures
 
 
-def score(model: Model, dialogues: Sequence[Dialogue], *, joined: bool, speakers: bool) -> Scores:
+def score(
+    model: Model, dialogues: Sequence[Dialogue], *, joined: bool, speakers: bool, bare: bool = False
+) -> Scores:
     """With `joined`, a speaker's consecutive utterances make one turn. Without `speakers`, the
-    pipeline gets neither speakers nor roster."""
+    pipeline gets neither speakers nor roster. `bare` text has no capitals or punctuation."""
     scores = Scores()
     for dialogue in dialogues:
         utterances = dialogue.utterances
@@ -65,6 +74,9 @@ def score(model: Model, dialogues: Sequence[Dialogue], *, joined: bool, speakers
             )
             for turn, run in enumerate(runs)
         ]
+        if bare:
+            # Blanked and not removed, so that the labelled offsets still hold.
+            turns = [replace(t, text=_PUNCTUATION.sub(" ", t.text).lower()) for t in turns]
         pipeline = Pipeline(model=model, roster=dialogue.units if speakers else ())
         for run, result in zip(runs, pipeline.process_many(turns), strict=True):
             if result.frames is None:
@@ -88,7 +100,9 @@ def _moved(span: Span, offset: int) -> Span:
 
 
 def _covering(turn: ParsedTurn, start: int, end: int) -> Utterance:
-    return max(turn.utterances, key=lambda u: min(u.end, end) - max(u.start, start))
+    return max(
+        turn.utterances, key=lambda u: min(u.end, end) - max(u.start, start), default=_NOTHING_SAID
+    )
 
 
 def _score_acts(scores: Scores, turn: ParsedTurn, placed: Placed, speakers: bool) -> None:
@@ -125,6 +139,16 @@ def _score_spans(scores: Scores, turn: ParsedTurn, placed: Placed) -> None:
     scores.counts["callsign"].add(
         ((s.kind, (s.start, s.end)) for u in turn.utterances for s in u.callsigns),
         ((s.kind, _moved(s.span, at)) for at, u in placed for s in u.callsigns),
+    )
+    scores.counts["event_span"].add(
+        (
+            (c.type, (s.start, s.end))
+            for u in turn.utterances
+            for c in u.cues
+            if c.confidence > 0.5
+            for s in c.spans
+        ),
+        ((e.type, _moved(e.span, at)) for at, u in placed for e in u.events if e.span),
     )
     scores.counts["boundary"].add(
         (u.start for u in turn.utterances[1:]), (at for at, _ in placed[1:])

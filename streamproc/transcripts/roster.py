@@ -1,46 +1,64 @@
-"""Reads a roster: a CSV file with the columns unit, role and names."""
+"""Reads a roster: a CSV or xlsx file with the columns unit, role and names."""
 
 import csv
 import io
+import json
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from streamproc.errors import InputError, RecordError
 from streamproc.records.base import from_dict
 from streamproc.records.turns import Roster, Unit
+from streamproc.transcripts.tables import SEPARATORS, sheets
 
 MAX_ROSTER_BYTES = 1_000_000
 _COLUMNS = {
     **dict.fromkeys(("unit", "units", "id", "einheit"), "id"),
     **dict.fromkeys(("role", "roles", "rolle"), "role"),
-    **dict.fromkeys(("names", "name", "namen", "rufname", "rufnamen"), "names"),
+    **dict.fromkeys(
+        ("names", "name", "namen", "rufname", "rufnamen", "funkrufname", "callsign", "callsigns"),
+        "names",
+    ),
 }
 
 
-def read_roster(path: str | os.PathLike[str]) -> tuple[Unit, ...]:
+def read_roster(path: str | os.PathLike[str], encoding: str | None = None) -> tuple[Unit, ...]:
     with Path(path).open("rb") as file:
-        return parse_roster(file.read(MAX_ROSTER_BYTES + 1), str(path))
+        return parse_roster(file.read(MAX_ROSTER_BYTES + 1), str(path), encoding)
 
 
-def parse_roster(content: bytes, name: str) -> tuple[Unit, ...]:
+def parse_roster(content: bytes, name: str, encoding: str | None = None) -> tuple[Unit, ...]:
     try:
         if len(content) > MAX_ROSTER_BYTES:
             raise RecordError(f"a roster may have {MAX_ROSTER_BYTES:,} bytes at most")
-        return from_dict({"units": _units(content.decode("utf-8-sig"))}, Roster).units
+        return from_dict({"units": _units(content, encoding)}, Roster).units
     except UnicodeDecodeError as error:
-        raise InputError(f"{name}: not UTF-8 text: save it as 'CSV UTF-8'") from error
-    except (RecordError, csv.Error) as error:
+        raise InputError(
+            f"{name}: not UTF-8 text: save it as 'CSV UTF-8' or xlsx, or give --encoding cp1252"
+        ) from error
+    except (RecordError, InputError, csv.Error) as error:
         raise InputError(f"{name}: {error}") from error
 
 
-def _units(text: str) -> list[Unit]:
-    # The header tells the separator. Rows above it are titles.
-    for separator in ",;\t":
-        rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-        for row in rows:
+def _tables(content: bytes, encoding: str | None) -> Iterator[Iterator[list[str]]]:
+    """Each sheet, or the text under each separator: the header tells which is meant."""
+    if content.startswith(b"PK\x03\x04"):
+        for rows in sheets(content).values():
+            yield ([str(cell or "") for cell in row] for row in rows)
+        return
+    text = content.decode(encoding or json.detect_encoding(content)).lstrip("\ufeff")
+    for separator in SEPARATORS.replace("|", ""):
+        yield csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+
+
+def _units(content: bytes, encoding: str | None) -> list[Unit]:
+    for table in _tables(content, encoding):
+        rows = enumerate(table, 1)
+        for _, row in rows:
             header = [_COLUMNS.get(cell.strip().lower(), cell.strip()) for cell in row]
             if "id" in header and ("role" in header or "names" in header):
-                return [_unit(header, row, rows.line_num) for row in rows if "".join(row).strip()]
+                return [_unit(header, row, line) for line, row in rows if "".join(row).strip()]
     raise RecordError("no header row with the columns unit, role and names")
 
 

@@ -1,5 +1,7 @@
 """The routes that take records in."""
 
+import asyncio
+import io
 import secrets
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -8,10 +10,12 @@ from typing import Any
 import msgspec
 from aiohttp import web
 
-from streamproc.errors import RecordError, StageError
+from streamproc.errors import InputError, RecordError, StageError
 from streamproc.records.base import json_object
 from streamproc.records.turns import DEFAULT_MISSION, Control, Turn, read_entry
 from streamproc.runtime.service import Service
+from streamproc.transcripts.flags import options_from
+from streamproc.transcripts.reading import read_transcript
 from streamproc.transcripts.roster import parse_roster
 from streamproc.web.guard import refusal
 
@@ -53,6 +57,22 @@ class Intake:
                     f"turn {place + 1}: {error}; none of the turns was taken"
                 ) from error
         return await self.submit(entries, live=live)
+
+    async def transcript(self, request: web.Request) -> web.Response:
+        name, mission = request.query.get("name") or "upload", request.match_info["mission"]
+        options = options_from(request.query, request.query.getall("column", ()))
+        stream = io.BytesIO(await request.read())
+        try:
+            batches = await asyncio.to_thread(list, read_transcript(stream, name, mission, options))
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from error
+        entries = [entry for batch in batches for _, entry in batch.entries]
+        remarks = [
+            f"{name}, line {r.line}: {r.message}" for batch in batches for r in batch.remarks
+        ]
+        if not entries:
+            raise InputError(remarks[0] if remarks else f"{name} holds no turn")
+        return await self.submit(entries, live=False, remarks=remarks)
 
     async def roster(self, request: web.Request) -> web.Response:
         body = await request.read()

@@ -10,6 +10,7 @@ from streamproc.records.frames import ParsedTurn
 from streamproc.records.schemas import tidy
 from streamproc.records.state import State
 from streamproc.records.turns import ENTRY_KINDS, AlertTimes, Correction, Roster, Turn
+from streamproc.transcripts.flags import NAMES
 
 
 class Acknowledgement(msgspec.Struct):
@@ -23,6 +24,7 @@ class Answer(msgspec.Struct):
     """Every record that is not `rejected` is durable."""
 
     records: list[Acknowledgement]
+    remarks: list[str] = []
 
 
 class Refusal(msgspec.Struct):
@@ -103,6 +105,15 @@ ROUTES = [
         AlertTimes,
     ),
     Route("post", f"{_MISSION}/corrections", "intake.correction", "Correct the log", Correction),
+    Route(
+        "post",
+        f"{_MISSION}/transcript",
+        "intake.transcript",
+        "Take a transcript file, as a recording",
+        takes="application/octet-stream",
+        query={"name": "The file's name"}
+        | dict.fromkeys((*NAMES, "column"), "As the flag of `run`"),
+    ),
     Route("post", f"{_MISSION}/close", "intake.close", "Close the mission"),
 ]
 _REFUSALS = {

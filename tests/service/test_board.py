@@ -134,3 +134,27 @@ def test_token_is_asked_for(page, tmp_path):
                 "That is not the token." * (token == "wrong")
             )
         expect(page.locator("#transcript > li")).to_have_count(1)
+
+
+def test_upload_names_the_flag_that_it_needs_and_then_loads(page, server, tmp_path):
+    (file := tmp_path / "drill.csv").write_text(
+        "Time;From;Message\n01/02/2027 10:15;E2;we found a man\n"
+    )
+    page.goto(server.url)
+    page.click("#upload")
+    page.set_input_files("#transcript-file [name=file]", file)
+    page.click("#transcript-file .primary")
+    expect(page.locator("#transcript-file output")).to_contain_text("drill.csv: line 2")
+    page.fill("#transcript-file [name=flags]", "--date-order dmy --timezone Europe/Berlin")
+    page.click("#transcript-file .primary")
+    expect(page.locator("#victims")).to_have_text("Victims: 1")
+    assert server.get("/api/missions/drill/state")["time"] == "2027-02-01T10:15:00+01:00"
+
+
+def test_partial_turn_shows_as_provisional_until_it_is_final(page, server):
+    server.post(VICTIM | {"id": "1", "text": "we found", "final": False})
+    page.goto(server.url)
+    expect(page.locator("#transcript > li")).to_contain_text("provisional")
+    server.post(VICTIM | {"id": "1"})
+    expect(page.locator("#transcript > li")).to_contain_text("kitchen")
+    expect(page.locator("#transcript > li")).not_to_contain_text("provisional")

@@ -120,6 +120,22 @@ onSubmit($("#sign-in form"), async (form) => {
   connect();
 });
 
+const upload = $("#transcript-file form");
+upload.file.onchange = () => (upload.mission.value = upload.file.files[0]?.name.replace(/\.[^.]*$/, "") ?? "");
+upload.onreset = () => $("#transcript-file").close();
+$("#upload").onclick = () => $("#transcript-file").showModal();
+onSubmit(upload, async (form) => {
+  const [file] = form.file.files;
+  // Error messages name flags, so they can be typed here just as they stand.
+  const flags = [...form.flags.value.matchAll(/--([\w-]+)[= ]\s*(.*?)\s*(?= --|$)/g)];
+  const query = new URLSearchParams([["name", file.name], ...flags.map(([, name, value]) => [name.replaceAll("-", "_"), value])]);
+  form.querySelector("output").value = text("uploading");
+  const { records, remarks } = await request(`${missionPath(form.mission.value, "transcript")}?${query}`, file);
+  choose(records[0].mission);
+  if (remarks.length) throw new Error(remarks.slice(0, 8).join("\n"));
+  form.reset();
+});
+
 addEventListener("click", ({ target }) => {
   const { mission: owner, event: id } = target.closest("[data-event]")?.dataset ?? {};
   if (!id) return;

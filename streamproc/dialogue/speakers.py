@@ -1,0 +1,58 @@
+"""Who is speaking: the turn's speaker, the voice behind a label, or whoever the call-up names."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from streamproc.dialogue.names import Directory
+from streamproc.dialogue.state import Heard
+from streamproc.records.frames import Callsign
+from streamproc.records.scheme import BROADCAST
+
+_NO_ONE = re.compile(
+    r"-1|-+|\?+|n/?a|none|null|(speaker[ _])?(unknown|unbekannt)( speaker)?", re.IGNORECASE
+)
+_VOICE_LABEL = re.compile(r"(speaker|sprecher|spk|sp|ch)[ _#-]*(\d+|[a-z])|\d+", re.IGNORECASE)
+
+
+class Speaker:
+    """A `label`, such as SPEAKER_00 or a radio id, tells voices apart but names no unit."""
+
+    def __init__(self, field: str | None, directory: Directory) -> None:
+        self._directory = directory
+        self._label: str | None = None
+        self.unit: str | None = None
+        self.source: Literal["given", "callsign", "learned"] | None = None
+        if field and (directory.listed(field) or not _NO_ONE.fullmatch(field)):
+            if _VOICE_LABEL.fullmatch(field) and not directory.listed(field):
+                self._label = field
+            self.unit = directory.voice(field) if self._label else directory.speaker(field)
+            self.source = "learned" if self._label and self.unit != field else "given"
+
+    @property
+    def certain(self) -> str | None:
+        """The unit, unless the words may yet show that it is another."""
+        return None if self._label else self.unit
+
+    def hear(self, callsigns: Sequence[Callsign]) -> None:
+        named = {sign.unit for sign in callsigns if sign.kind == "from"}
+        # Two stations naming themselves are two transmissions run together.
+        if not self.certain and len(named) == 1:
+            self._become(named.pop(), "callsign")
+
+    def answers(self, call: Heard) -> None:
+        """Whoever answers a call goes by the name that was called."""
+        called = call.addressee
+        if not (call.is_call and called and self.unit) or call.speaker == self.unit:
+            return
+        if self._label:
+            if self.unit == self._label and called != BROADCAST:
+                self._become(called, "learned")
+        elif self.source == "given" and not self._directory.is_identified(called):
+            self._directory.learn(called, self.unit)
+
+    def _become(self, unit: str, source: Literal["callsign", "learned"]) -> None:
+        self.unit, self.source = unit, source
+        if self._label:
+            self._directory.learn(unit, unit)
+            self._directory.learn(self._label, unit, is_voice=True)
