@@ -24,7 +24,8 @@ lint: $(VENV)/.test $(VENV)/.lint $(VENV)/.train
 schemas: $(VENV)/.base
 	$(BIN)/python -m streamproc.contracts schemas
 
-bench: $(VENV)/.test
+bench: $(VENV)/.bench
+	$(BIN)/python benchmarks/peers.py
 	$(BIN)/python benchmarks/embedded.py
 	$(BIN)/python benchmarks/service.py
 	$(BIN)/python benchmarks/kafka_worker.py
@@ -46,6 +47,6 @@ $(VENV)/.base: pyproject.toml | $(BIN)/python
 	@touch $@
 
 # One stamp for each extra of pyproject.toml.
-$(VENV)/.test $(VENV)/.lint $(VENV)/.train: $(VENV)/.%: pyproject.toml | $(BIN)/python
+$(VENV)/.test $(VENV)/.lint $(VENV)/.train $(VENV)/.bench: $(VENV)/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable '.[$*]'
 	@touch $@

@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from traffic import as_lines, spread, turns
+from traffic import as_lines, open_loop, spread, turns
 
 from streamproc import Pipeline
 
@@ -19,15 +19,16 @@ def command_latency():
     started = time.perf_counter()
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([*RUN, "-", "--emit", "frames"], **pipes) as process:
-        seconds = []
-        for turn in turns(1001):
+
+        def exchange(turn):
             process.stdin.write(as_lines([turn]))
             process.stdin.flush()
             assert json.loads(process.stdout.readline())["turn"] == turn["id"]
-            seconds.append(time.perf_counter() - started)
-            started = time.perf_counter()
-    print(f"command, start to first output: {seconds[0]:.2f} s")
-    print(f"command, a line in to its line out: {spread(seconds[1:])}")
+
+        first, *rest = turns(1001)
+        exchange(first)
+        print(f"command, start to first output: {time.perf_counter() - started:.2f} s")
+        print(f"command, a line in to its line out: {spread(open_loop(exchange, rest, 50))}")
 
 
 def command_backlog(count):
@@ -41,15 +42,7 @@ def command_backlog(count):
     assert status == 0
     peak = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
     print(f"command, {count:,} turns: {rate:,.0f} a second with start-up, peak {peak:.0f} MB")
-
-
-def api_latency(pipeline, label, inputs):
-    seconds = []
-    for turn in inputs:
-        started = time.perf_counter()
-        pipeline.process(turn)
-        seconds.append(time.perf_counter() - started)
-    print(f"Python, {label} to its events: {spread(seconds)}")
+    return rate
 
 
 def main():
@@ -57,11 +50,10 @@ def main():
     for count in (2_000, 20_000):
         command_backlog(count)
     pipeline = Pipeline()
-    api_latency(pipeline, "a turn", turns(1000))
     words = " ".join(turn["text"] for turn in turns(1000)).split()
-    for size in (40, 400):
-        texts = [" ".join(words[start : start + size]) for start in range(0, 5000, 50)]
-        api_latency(pipeline, f"a turn of {size} words", texts)
+    for size, rate in ((40, 25), (400, 5)):
+        texts = [" ".join(words[start : start + size]) for start in range(0, 5000, 100)]
+        print(f"Python, a turn of {size} words: {spread(open_loop(pipeline.process, texts, rate))}")
 
 
 if __name__ == "__main__":

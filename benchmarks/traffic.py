@@ -1,26 +1,53 @@
 """Turns for the benchmarks, and how their timings are printed."""
 
 import json
+import os
 import statistics
+import time
 from itertools import cycle, islice
 from pathlib import Path
 
 WRITTEN = Path(__file__).resolve().parent.parent / "corpus" / "written"
 
 
-def turns(count, missions=1):
-    """Utterances that no training saw, repeated under new ids if more are needed."""
+def _lines():
+    if texts := os.environ.get("BENCH_TEXTS"):
+        distinct = dict.fromkeys(Path(texts).read_text(encoding="utf-8").splitlines())
+        return [
+            {"speaker": f"U{n % 3}", "text": text} for n, text in enumerate(filter(None, distinct))
+        ]
     files = sorted([*WRITTEN.glob("dev/*.jsonl"), *WRITTEN.glob("heldout/*.jsonl")])
-    lines = [json.loads(line) for file in files for line in file.read_bytes().splitlines()[1:]]
+    return [json.loads(line) for file in files for line in file.read_bytes().splitlines()[1:]]
+
+
+def turns(count, missions=1):
+    """The lines of the file BENCH_TEXTS, or else utterances that no training saw.
+
+    They repeat under new ids if more are needed. Nothing caches a result.
+    """
     return [
         {
-            "mission": f"ex-{number // 50 % missions}",
-            "id": str(number),
+            "mission": f"ex-{n // 50 % missions}",
+            "id": str(n),
             "speaker": line["speaker"],
             "text": line["text"],
         }
-        for number, line in enumerate(islice(cycle(lines), count))
+        for n, line in enumerate(islice(cycle(_lines()), count))
     ]
+
+
+def open_loop(work, inputs, rate):
+    """Seconds from each input's scheduled time to its result: a slow one delays the next."""
+    started, seconds = time.perf_counter(), []
+    for number, item in enumerate(inputs):
+        due = started + number / rate
+        # Sleeping to the end would add the timer's own lateness.
+        time.sleep(max(0, due - time.perf_counter() - 0.002))
+        while time.perf_counter() < due:
+            pass
+        work(item)
+        seconds.append(time.perf_counter() - due)
+    return seconds
 
 
 def as_lines(records):
@@ -28,5 +55,5 @@ def as_lines(records):
 
 
 def spread(seconds):
-    cuts = statistics.quantiles(seconds, n=100)
+    cuts = statistics.quantiles(seconds, n=100, method="inclusive")
     return f"median {cuts[49] * 1000:.1f} ms, p99 {cuts[98] * 1000:.1f} ms (n={len(seconds)})"

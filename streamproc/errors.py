@@ -21,7 +21,7 @@ class StageError(RecordError):
         if isinstance(error, RecordError):
             return error
         # Not the record's fault: rejecting it would make a replay give another result.
-        if isinstance(error, MemoryError):
+        if isinstance(error, MemoryError | DeviceError):
             raise error
         failure = StageError(f"the stage failed: {error!r}")
         failure.__cause__ = error
@@ -38,6 +38,10 @@ class InputError(StreamprocError, ValueError):
 
 class ModelError(StreamprocError):
     """A model folder is missing, damaged or not one of ours."""
+
+
+class DeviceError(StreamprocError):
+    """The GPU failed."""
 
 
 class BrokerError(StreamprocError):

@@ -34,7 +34,7 @@ def pytest_runtest_makereport():
 
 @pytest.fixture(scope="session")
 def model():
-    return Model()
+    return Model(device="cpu")
 
 
 @pytest.fixture

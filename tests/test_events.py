@@ -85,6 +85,11 @@ def test_answers_link_to_their_call_and_question(say):
     )
 
 
+def test_bare_yes_or_no_is_the_answer(say):
+    result = say("IC: Engine 2, is the gas off?", "E2: Command, Engine 2, negative")
+    assert only(result, "question.answered").what == "negative"
+
+
 def test_reports_link_to_the_speakers_own_order(say, pipeline):
     roof = only(say("IC: Ladder 1, Command, open the roof"), "task.ordered")
     assert (roof.unit, roof.what) == ("L1", "open the roof")

@@ -45,6 +45,7 @@ def test_reused_id_with_other_text_is_refused(pipeline):
         ({"text": 7}, "`text`"),
         ({"text": "x" * 10_001}, "10,001 characters"),
         ({"text": "copy", "time": "yesterday"}, "`time`"),
+        ({"text": "copy", "time": "9999-12-31T23:59:59Z"}, "year 9999"),
         ({"text": "copy", "speaker": ["E2"]}, "`speaker`"),
         ({"text": "copy", "mission": "m" * 300}, "`mission`"),
         ({"text": "copy", "v": 2}, "format version 2"),

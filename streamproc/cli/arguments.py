@@ -89,6 +89,12 @@ def _model(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--model", type=Path, metavar="DIR", help="a model folder (default: the bundled model)"
     )
+    command.add_argument(
+        "--device",
+        choices=("auto", "cpu", "cuda"),
+        default="auto",
+        help="auto takes a GPU if there is one",
+    )
 
 
 def _transcripts(command: argparse.ArgumentParser, files: str) -> None:

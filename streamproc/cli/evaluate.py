@@ -11,7 +11,7 @@ from streamproc.training.scoring import Scores, score
 
 
 def run(args: argparse.Namespace) -> int:
-    model = Model(args.model)
+    model = Model(args.model, args.device)
     sets = {
         path: [tradr.read_table(path)] if path.suffix == ".csv" else read_dialogues([path], "dev")
         for path in args.paths

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from streamproc.cli.console import warn, write_records
 from streamproc.cli.sources import Sources, roster_of
+from streamproc.model.parser import Model
 from streamproc.records.events import Event
 from streamproc.records.frames import ParsedTurn
 from streamproc.records.state import State
@@ -13,7 +14,10 @@ from streamproc.runtime.embedded import Pipeline, Result
 
 
 def new_pipeline(args: argparse.Namespace) -> Pipeline:
-    return Pipeline(roster=roster_of(args) or (), model=args.model, alerts=dict(args.alert))
+    model = Model(args.model, args.device)
+    if model.backend.device != "cpu" or sys.stderr.isatty():
+        warn(f"streamproc: model {model.name} runs on the {model.backend.device}")
+    return Pipeline(roster=roster_of(args) or (), model=model, alerts=dict(args.alert))
 
 
 def results(sources: Sources, pipeline: Pipeline) -> Iterator[Result]:

@@ -12,7 +12,7 @@ from typing import NoReturn
 from aiohttp import web
 
 from streamproc.cli.connection import cluster_of
-from streamproc.errors import StreamprocError
+from streamproc.errors import InputError, StreamprocError
 from streamproc.model.parser import Model
 from streamproc.monitoring.endpoints import listen, monitoring_routes
 from streamproc.monitoring.logs import start_logging
@@ -30,18 +30,25 @@ def run(args: argparse.Namespace) -> NoReturn:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     # With the broker gone, stopping makes the consumer's thread end in a cancellation.
     threading.excepthook = lambda failed: log.warning("a thread ended with %r", failed.exc_value)
-    model = Model(args.model)
+    if args.device == "cuda" and args.stages != ["frames"]:
+        raise InputError("a GPU's rounding would change replays: use cuda with --stages frames")
+    model = Model(args.model, args.device if args.stages == ["frames"] else "cpu")
     # A broken installation must fail here, and not by rejecting every turn.
     Pipeline(model=model).process("Engine 2 from Command, go to the second floor")
     layout = Layout(args.partitions, args.replication, args.retention)
     partitions = ensure_topics(cluster, layout, timeout_s=None)
-    log.info("running %s with model %s", ", ".join(args.stages), model.name)
+    log.info(
+        "running %s with model %s on the %s",
+        ", ".join(args.stages),
+        model.name,
+        model.backend.device,
+    )
 
     async def serve() -> NoReturn:
         status = 0
         try:
             metrics = Metrics()
-            metrics.set_model(model.name)
+            metrics.set_model(model.name, model.backend.device)
             if args.metrics_port:
                 app = web.Application()
                 app.add_routes(monitoring_routes(metrics))

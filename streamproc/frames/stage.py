@@ -1,31 +1,70 @@
-"""The frames stage. It has no state."""
+"""The frames stage. It has no state, so it can run ahead, on every core or in batches."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice
+from time import perf_counter
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from streamproc.model.parser import Model, Passage
+from streamproc.errors import RecordError, StageError
+from streamproc.model.parser import FoundFrame, Model, Passage, Text
 from streamproc.records.frames import Frame, ParsedTurn, Role, Words, words_at
 
+_MAX_THREADS = 4
 
-def find_frames(passages: Sequence[Passage], model: Model) -> list[tuple[Frame, ...]]:
-    """The frames of each utterance."""
-    return [
-        tuple(
-            Frame(
-                frame=found.name,
-                target=Words(*words_at(passage.text, found.target)),
-                negated=found.negated,
-                confidence=round(found.confidence, 3),
-                roles=tuple(
-                    Role(*words_at(passage.text, role.span), role.name, role.core)
-                    for role in found.roles
-                ),
-            )
-            for found in model.frames(passage)
+
+class Reading(NamedTuple):
+    """A turn's utterances and their frames, and the seconds that each of the two passes took."""
+
+    passages: Sequence[Passage] = ()
+    frames: Sequence[tuple[Frame, ...]] = ()
+    words_s: float = 0
+    roles_s: float = 0
+
+
+class Reader:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS))
+
+    def read(
+        self, texts: Sequence[Text], *, frames: bool = True
+    ) -> Iterator[Reading | RecordError]:
+        """A reading for each text, in order. A text that makes the model raise fails alone."""
+        size = self.model.batch_turns
+        batches = [texts[start : start + size] for start in range(0, len(texts), size)]
+        spread = self._threads.map if len(batches) > 1 else map
+        return chain.from_iterable(spread(lambda batch: self._read(batch, frames), batches))
+
+    def _read(self, texts: Sequence[Text], frames: bool) -> Sequence[Reading | RecordError]:
+        try:
+            started = perf_counter()
+            turns = self.model.read(texts)
+            read = perf_counter()
+            passages = list(chain.from_iterable(turns)) if frames else []
+            found = map(_frames, passages, self.model.frames(passages))
+            by_turn = [list(islice(found, len(turn))) for turn in turns]
+        except Exception as error:
+            failure = StageError.of(error)
+            return [failure] if len(texts) == 1 else [self._read([t], frames)[0] for t in texts]
+        seconds = read - started, perf_counter() - read
+        return [Reading(*pair, *seconds) for pair in zip(turns, by_turn, strict=True)]
+
+
+def _frames(passage: Passage, found: list[FoundFrame]) -> tuple[Frame, ...]:
+    return tuple(
+        Frame(
+            frame=frame.name,
+            target=Words(*words_at(passage.text, frame.target)),
+            negated=frame.negated,
+            confidence=round(frame.confidence, 3),
+            roles=tuple(Role(*words_at(passage.text, r.span), r.name, r.core) for r in frame.roles),
         )
-        for passage in passages
-    ]
+        for frame in found
+    )
 
 
 def with_frames(turn: ParsedTurn, frames: Sequence[tuple[Frame, ...]]) -> ParsedTurn:

@@ -89,7 +89,7 @@ def _details(text: str) -> Iterator[Detail]:
         plain = re.sub(r"\b(side|seite) ([abcd])\b|\b([bcd]) side\b", _side_name, plain)
         words = [word for word in plain.split() if word not in _FILLERS]
         for place, word in enumerate(words):
-            if meaning := _meaning(word):
+            if meaning := _meaning(word[:40]):
                 beside = words[max(0, place - 1) : place] + words[place + 1 : place + 2]
                 yield Detail(meaning[0], meaning[1][:12], tuple(other[:5] for other in beside))
 

@@ -112,6 +112,9 @@ def open_matter(ledger: Ledger, event: Event) -> None:
 def _reply(ledger: Ledger, speech: Speech, decision: Decision) -> None:
     matter, speaker = decision.matter, speech.turn.speaker
     said = None if decision.type == "call.answered" else phrases.content(speech)
+    if decision.type == "question.answered" and speech.utterance.act in ("Confirm", "Disconfirm"):
+        # Here the procedure word is the answer.
+        said = phrases.clipped(speech.without_callsigns)
     fields = {"unit": speaker, "what": said, "where": phrases.place(speech)}
     if matter is None:
         ledger.emit(decision.type, confidence=decision.confidence, **fields)

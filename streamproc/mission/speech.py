@@ -31,7 +31,7 @@ class Speech:
         cuts = [self.utterance.start]
         cuts += [offset for sign in self.utterance.callsigns for offset in (sign.start, sign.end)]
         kept = zip(cuts[::2], [*cuts[1::2], self.utterance.end], strict=True)
-        return ", ".join(self.turn.text[start:end] for start, end in kept)
+        return ", ".join(filter(None, (self.turn.text[a:b].strip(" ,") for a, b in kept)))
 
     @cached_property
     def stems(self) -> frozenset[str]:

@@ -87,7 +87,7 @@ def raise_due(ledger: Ledger) -> None:
         units = item.unreported if isinstance(item, Notice) else None
         event = ledger.emit(
             f"alert.{wait.kind}",
-            id=event_id(state.mission, key, state.last_turn),
+            id=event_id(state.mission, key, ledger.state.seq),
             time=state.time - timedelta(seconds=round(now - wait.deadline, 3)),
             unit=wait.unit,
             units=units,

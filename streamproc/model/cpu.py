@@ -4,19 +4,26 @@ Each call takes one turn. int8 scales are taken from the whole input of a call, 
 would make a turn's result depend on its neighbours, and a replay would give other events.
 """
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from streamproc.model.folder import GRAPHS
+from streamproc.model.backend import RoleQuery
+from streamproc.model.decoding import Scores
+from streamproc.model.folder import ROLES, WORDS, Manifest
+from streamproc.model.pieces import Pieces
+from streamproc.model.spans import role_candidates
 
 
 class Graph:
     """Callable from several threads at once; a call runs on its own thread, without the GIL."""
 
     def __init__(self, path: Path) -> None:
+        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         # A turn is too small to share between cores. A backlog uses them by running turns abreast.
         options.intra_op_num_threads = 1
@@ -30,6 +37,35 @@ class Graph:
         return outputs
 
 
-def load_graphs(folder: Path) -> list[Graph]:
-    onnxruntime.disable_telemetry_events()
-    return [Graph(folder / name) for name in GRAPHS]
+class OnnxBackend:
+    device = "cpu"
+    batch_turns = 1
+
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self._words, self._roles = Graph(folder / WORDS), Graph(folder / ROLES)
+        self._offsets = manifest.labels.role_offsets
+
+    def words(self, inputs: Sequence[Pieces]) -> list[list[Scores]]:
+        return [
+            self._words(ids=np.array(p.ids), first=np.array(p.first), last=np.array(p.last))
+            for p in inputs
+        ]
+
+    def roles(self, queries: Sequence[RoleQuery]) -> list[Scores]:
+        return [scores for query in queries for scores in self._role_pass(query)]
+
+    def _role_pass(self, query: RoleQuery) -> Iterator[Scores]:
+        """One pass for all targets, scoring only the roles of their frames."""
+        count = len(query.vectors)
+        candidates = [role_candidates(count, target) for target in query.targets]
+        pairs = [range(self._offsets[frame], self._offsets[frame + 1]) for frame in query.frames]
+        (scores,) = self._roles(
+            vectors=query.vectors,
+            targets=np.array(query.targets),
+            frames=np.array(query.frames),
+            spans=np.concatenate([spans + row * count for row, spans in enumerate(candidates)], 1),
+            pairs=np.array([pair for own in pairs for pair in own]),
+        )
+        for spans, own in zip(candidates, pairs, strict=True):
+            yield scores[: spans.shape[1], : len(own)]
+            scores = scores[spans.shape[1] :, len(own) :]

@@ -15,7 +15,7 @@ FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 VOCABULARY = "vocabulary.json"
 LINKER = "linker.json"
-GRAPHS = ("words.onnx", "roles.onnx", "context.onnx")
+GRAPHS = WORDS, ROLES, CONTEXT = ("words.onnx", "roles.onnx", "context.onnx")
 _FILES = (VOCABULARY, LINKER, *GRAPHS)
 
 
@@ -23,6 +23,7 @@ _FILES = (VOCABULARY, LINKER, *GRAPHS)
 class Manifest:
     name: str
     labels: Labels
+    encoder: dict[str, Any]
 
 
 def _digest(path: Path) -> str:
@@ -30,7 +31,9 @@ def _digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def write_manifest(folder: Path, labels: Labels, training: dict[str, Any]) -> None:
+def write_manifest(
+    folder: Path, labels: Labels, encoder: dict[str, Any], training: dict[str, Any]
+) -> None:
     """Seals a folder whose other files are written. The model's name follows from their content."""
     files = {name: _digest(folder / name) for name in _FILES}
     manifest = {
@@ -39,6 +42,7 @@ def write_manifest(folder: Path, labels: Labels, training: dict[str, Any]) -> No
         "name": "radio-" + hashlib.sha256("".join(files.values()).encode()).hexdigest()[:8],
         "files": files,
         "training": training,
+        "encoder": encoder,
         "labels": asdict(labels),
     }
     (folder / MANIFEST).write_text(json.dumps(manifest) + "\n", encoding="utf-8")
@@ -59,7 +63,8 @@ def read_manifest(folder: Path) -> Manifest:
             if _digest(folder / name) != manifest["files"][name]:
                 raise ModelError(f"{folder / name} is damaged: its checksum is not the manifest's")
         frames = [FrameRoles(**frame) for frame in manifest["labels"]["frames"]]
-        return Manifest(manifest["name"], Labels(**manifest["labels"] | {"frames": frames}))
+        labels = Labels(**manifest["labels"] | {"frames": frames})
+        return Manifest(manifest["name"], labels, manifest["encoder"])
     except (OSError, ValueError, KeyError, TypeError) as error:
         cause = f"{MANIFEST} has no {error}" if isinstance(error, KeyError) else error
         raise ModelError(

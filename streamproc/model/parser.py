@@ -1,15 +1,19 @@
 """The model as the stages use it: text in, labels with code-point offsets out."""
 
 import json
+import math
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from streamproc.model.backend import RoleQuery, load_backend
 from streamproc.model.context import (
     MEMORY_WIDTH,
     WINDOW,
@@ -17,7 +21,6 @@ from streamproc.model.context import (
     addressee_options,
     context_features,
 )
-from streamproc.model.cpu import load_graphs
 from streamproc.model.decoding import (
     Scores,
     chosen_roles,
@@ -26,11 +29,14 @@ from streamproc.model.decoding import (
     tagged_spans,
     utterance_spans,
 )
-from streamproc.model.folder import BUNDLED, VOCABULARY, read_manifest
+from streamproc.model.folder import BUNDLED, CONTEXT, VOCABULARY, read_manifest
 from streamproc.model.labels import CALLSIGN_KINDS, OUTSIDE
 from streamproc.model.pieces import Vocabulary
 from streamproc.model.spans import role_candidates
 from streamproc.model.words import Span, spoken_words, written_end
+
+if TYPE_CHECKING:
+    from streamproc.model.cpu import Graph
 
 # A long turn is read in stretches about as long as the training turns. Each has margins that
 # give its outer words their context. With 8 pieces a word at most, a stretch always fits.
@@ -42,6 +48,19 @@ _MEMORY_SCALE = 32
 # For O, B and I. Spans tend to stop short, most of all the slots, which have few examples.
 _EVENT_BIAS = np.array([0, 0, 1], np.float32)
 _SLOT_BIAS = np.array([0, 0, 2], np.float32)
+
+
+class Text(NamedTuple):
+    """A turn's text, with the offsets of its utterances if those are already settled."""
+
+    text: str
+    starts: Sequence[int] | None = None
+
+
+class _Target(NamedTuple):
+    word: int
+    span: Span
+    frame: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,42 +117,37 @@ class Judgement:
 class Model:
     """A loaded model folder. It holds no dialogue state, and threads may share it."""
 
-    def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
+    def __init__(self, folder: str | os.PathLike[str] | None = None, device: str = "auto") -> None:
         self.folder = BUNDLED if folder is None else Path(folder)
-        manifest = read_manifest(self.folder)
-        self.name, self.labels = manifest.name, manifest.labels
-        self._vocabulary = Vocabulary(json.loads((self.folder / VOCABULARY).read_bytes()))
-        self._words, self._roles, self._context = load_graphs(self.folder)
+        self.manifest = read_manifest(self.folder)
+        self.name, self.labels = self.manifest.name, self.manifest.labels
+        self.vocabulary = Vocabulary(json.loads((self.folder / VOCABULARY).read_bytes()))
+        self.backend = load_backend(self.folder, self.manifest, device)
 
-    def read(self, text: str, starts: Sequence[int] | None = None) -> list[Passage]:
-        """The one encoder pass over a turn, cut into its utterances or at the given offsets."""
-        spans = spoken_words(text)
-        if not spans:
-            return []
-        words = [text[start:end] for start, end in spans]
-        vectors, boundaries, *scores = (
-            np.concatenate(parts) for parts in zip(*self._stretches(words), strict=True)
-        )
-        if starts is None:
-            cuts = utterance_spans(boundaries, words)
-        else:
-            first_words = {start: word for word, (start, _) in enumerate(spans)}
-            cuts = list(pairwise([*(first_words[start] for start in starts), len(words)]))
-        return [
-            Passage(text, spans[start:end], *(array[start:end] for array in (vectors, *scores)))
-            for start, end in cuts
-        ]
+    @property
+    def batch_turns(self) -> int:
+        return self.backend.batch_turns
 
-    def _stretches(self, words: list[str]) -> Iterator[list[Scores]]:
-        fits = len(words) <= _STRETCH_WORDS + 2 * _MARGIN_WORDS
-        step = len(words) if fits else _STRETCH_WORDS
-        for start in range(0, len(words), step):
-            lead = min(start, _MARGIN_WORDS)
-            pieces = self._vocabulary.encode(words[start - lead : start + step + _MARGIN_WORDS])
-            outputs = self._words(
-                ids=np.array(pieces.ids), first=np.array(pieces.first), last=np.array(pieces.last)
-            )
-            yield [output[lead : lead + step] for output in outputs]
+    @cached_property
+    def _context(self) -> "Graph":
+        """It is small and takes one utterance after another, so it always runs on the CPU."""
+        from streamproc.model.cpu import Graph
+
+        return Graph(self.folder / CONTEXT)
+
+    def read(self, texts: Sequence[Text]) -> list[list[Passage]]:
+        """The one encoder pass over each turn, cut into its utterances."""
+        spans = [spoken_words(text) for text, _ in texts]
+        words = [[text[a:b] for a, b in own] for (text, _), own in zip(texts, spans, strict=True)]
+        stretches = [list(_stretches(own)) for own in words]
+        inputs = [self.vocabulary.encode(read) for own in stretches for read, _ in own]
+        outputs = iter(self.backend.words(inputs))
+        turns = []
+        for text, own_spans, own_words, own in zip(texts, spans, words, stretches, strict=True):
+            kept = [[output[middle] for output in next(outputs)] for _, middle in own]
+            whole = list(map(np.concatenate, zip(*kept, strict=True)))
+            turns.append(_passages(text, own_spans, own_words, whole) if own else [])
+        return turns
 
     def callsigns(self, passage: Passage) -> list[tuple[str, Span]]:
         """The words that name the station called (`to`) and the one speaking (`from`)."""
@@ -201,56 +215,69 @@ class Model:
             memory=np.rint(memory * _MEMORY_SCALE).clip(-127, 127).astype(np.int8).tobytes(),
         )
 
-    def frames(self, passage: Passage) -> list[FoundFrame]:
-        """Every target of an utterance, with its frame and roles."""
-        targets: dict[int, Span] = {}
-        end = 0
-        for word in np.flatnonzero(passage.targets > _TARGET).tolist():
-            start = passage.words[word][0]
-            if start >= end and passage.text[start].isalnum():
-                end = min(written_end(passage.text, passage.words[word][1]), passage.span[1])
-                targets[word] = start, end
-        frames = {word: int(passage.frames[word].argmax()) for word in targets}
-        roles = self._find_roles(passage, frames)
+    def frames(self, passages: Sequence[Passage]) -> list[list[FoundFrame]]:
+        """Every target of each utterance, with its frame and roles."""
+        found = [list(_targets(passage)) for passage in passages]
+        queries = []
+        for passage, targets in zip(passages, found, strict=True):
+            if asked := [target for target in targets if self._has_roles(passage, target)]:
+                queries.append(
+                    RoleQuery(passage.vectors, [t.word for t in asked], [t.frame for t in asked])
+                )
+        scores = iter(self.backend.roles(queries))
         return [
-            FoundFrame(
-                name=self.labels.frames[frame].name,
-                target=targets[word],
-                negated=bool(passage.negations[word] > 0),
-                confidence=float(
-                    sigmoid(passage.targets[word]) * np.exp(passage.frames[word, frame])
-                ),
-                roles=[
-                    role
-                    for role in roles.get(word, ())
-                    if not targets[word][0] <= role.span[0] < targets[word][1]
-                ],
-            )
-            for word, frame in frames.items()
+            [self._frame(p, t, next(scores) if self._has_roles(p, t) else None) for t in targets]
+            for p, targets in zip(passages, found, strict=True)
         ]
 
-    def _find_roles(self, passage: Passage, frames: dict[int, int]) -> dict[int, list[FoundRole]]:
-        """One role pass for all targets, scoring only the roles of their frames."""
-        count, offsets = len(passage.words), self.labels.role_offsets
-        frames = {word: frame for word, frame in frames.items() if self.labels.frames[frame].roles}
-        if not frames or count == 1:
-            return {}
-        candidates = [role_candidates(count, word) for word in frames]
-        (scores,) = self._roles(
-            vectors=passage.vectors,
-            targets=np.array(list(frames)),
-            frames=np.array(list(frames.values())),
-            spans=np.concatenate([spans + row * count for row, spans in enumerate(candidates)], 1),
-            pairs=np.array([p for f in frames.values() for p in range(offsets[f], offsets[f + 1])]),
-        )
-        found = {}
-        for (word, number), spans in zip(frames.items(), candidates, strict=True):
-            frame = self.labels.frames[number]
-            rows, columns = spans.shape[1], len(frame.roles)
-            chosen = chosen_roles(scores[:rows, :columns], spans, frame)
-            scores = scores[rows:, columns:]
-            found[word] = [
+    def _has_roles(self, passage: Passage, target: _Target) -> bool:
+        return len(passage.words) > 1 and bool(self.labels.frames[target.frame].roles)
+
+    def _frame(self, passage: Passage, target: _Target, scores: Scores | None) -> FoundFrame:
+        word, frame, roles = target.word, self.labels.frames[target.frame], []
+        if scores is not None:
+            chosen = chosen_roles(scores, role_candidates(len(passage.words), word), frame)
+            roles = [
                 FoundRole(frame.roles[role], role < len(frame.core), passage.characters(span))
                 for role, span in sorted(chosen, key=lambda choice: choice[1])
             ]
-        return found
+        is_target = 1 / (1 + math.exp(-passage.targets[word]))
+        return FoundFrame(
+            name=frame.name,
+            target=target.span,
+            negated=bool(passage.negations[word] > 0),
+            confidence=is_target * math.exp(passage.frames[word, target.frame]),
+            roles=[role for role in roles if not target.span[0] <= role.span[0] < target.span[1]],
+        )
+
+
+def _stretches(words: list[str]) -> Iterator[tuple[list[str], slice]]:
+    """The words of each encoder input, and the part of them that is not margin."""
+    step = _STRETCH_WORDS + 2 * _MARGIN_WORDS * (len(words) <= _STRETCH_WORDS + 2 * _MARGIN_WORDS)
+    for start in range(0, len(words), step):
+        lead = min(start, _MARGIN_WORDS)
+        yield words[start - lead : start + step + _MARGIN_WORDS], slice(lead, lead + step)
+
+
+def _passages(
+    text: Text, spans: list[Span], words: list[str], outputs: list[Scores]
+) -> list[Passage]:
+    vectors, boundaries, *scores = outputs
+    if text.starts is None:
+        cuts = utterance_spans(boundaries, words)
+    else:
+        first_words = {start: word for word, (start, _) in enumerate(spans)}
+        cuts = list(pairwise([*(first_words[start] for start in text.starts), len(words)]))
+    return [
+        Passage(text.text, spans[start:end], *(array[start:end] for array in (vectors, *scores)))
+        for start, end in cuts
+    ]
+
+
+def _targets(passage: Passage) -> Iterator[_Target]:
+    end = 0
+    for word in np.flatnonzero(passage.targets > _TARGET).tolist():
+        start = passage.words[word][0]
+        if start >= end and passage.text[start].isalnum():
+            end = min(written_end(passage.text, passage.words[word][1]), passage.span[1])
+            yield _Target(word, (start, end), int(passage.frames[word].argmax()))

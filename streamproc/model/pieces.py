@@ -32,7 +32,7 @@ class Vocabulary:
         self.word_pieces = lru_cache(maxsize=1 << 15)(self._word_pieces)
 
     def _word_pieces(self, word: str) -> list[int]:
-        word = fold(word[:_MAX_WORD_LENGTH])
+        word = fold(word)
         # The encoder knows German nouns capitalised and acronyms in capitals, so take the
         # likeliest of the three spellings.
         if word[0].isalnum():
@@ -49,6 +49,6 @@ class Vocabulary:
         ids, first, last = [START], [], []
         for word in words:
             first.append(len(ids))
-            ids += self.word_pieces(word)
+            ids += self.word_pieces(word[:_MAX_WORD_LENGTH])
             last.append(len(ids) - 1)
         return Pieces([*ids, END], first, last)

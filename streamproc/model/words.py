@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 
 Span = tuple[int, int]
 """A half-open range, of code points or of words."""
@@ -55,9 +54,10 @@ def written_end(text: str, end: int) -> int:
     return match.end() if match else end
 
 
-@lru_cache(maxsize=1 << 15)
 def fold(word: str) -> str:
     """One spelling for a word, whatever its letter case or Unicode form."""
+    if word.isascii():
+        return word.lower()
     visible = _INVISIBLE.sub("", word) or word
     return unicodedata.normalize("NFKC", visible).lower().replace("\u2019", "'")
 

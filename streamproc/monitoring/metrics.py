@@ -81,8 +81,8 @@ class Metrics:
             for kind in _REJECT_KINDS:
                 self._rejects.labels(stage, kind)
 
-    def set_model(self, name: str) -> None:
-        self._model.info({"version": name, "device": "cpu"})
+    def set_model(self, name: str, device: str) -> None:
+        self._model.info({"version": name, "device": device})
 
     def watch_queue(self, stage: str, depth: Callable[[], float]) -> None:
         self._queue.labels(stage).set_function(depth)

@@ -14,6 +14,7 @@ from streamproc.records.scheme import BROADCAST, EVENTS, SpeakerRole
 DEFAULT_MISSION = "default"
 MAX_TEXT_LENGTH = 10_000
 MAX_ROSTER_UNITS = 2_000
+YEARS = range(1900, 2200)
 
 Seconds = Annotated[float, msgspec.Meta(ge=0, le=1_000_000)]
 
@@ -176,6 +177,8 @@ def read_entry(fields: dict[str, Any], **defaults: Any) -> Turn | Control:
             "send it as several turns"
         )
     entry = from_dict(defaults | given, entry_kind(given))
+    if entry.time and entry.time.year not in YEARS:
+        raise RecordError(f"`time` is in the year {entry.time.year}, which cannot be meant")
     try:
         msgspec.json.encode(entry)
     except UnicodeError as error:

@@ -30,7 +30,7 @@ from streamproc.transcripts.roster import read_roster
 
 Input = str | Mapping[str, Any] | Turn | Control
 
-_BATCH = 64
+_BATCH = 256
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,9 +1,7 @@
 """The three stages in one process, sharing one encoder pass a turn."""
 
-import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from time import perf_counter
 
@@ -13,18 +11,17 @@ from streamproc.dialogue import repeats
 from streamproc.dialogue import stage as dialogue
 from streamproc.dialogue.state import DialogueState
 from streamproc.errors import RecordError, StageError
-from streamproc.frames.stage import find_frames, with_frames
+from streamproc.frames.stage import Reader, Reading, with_frames
 from streamproc.mission import stage as mission
 from streamproc.mission.linking import Linker
 from streamproc.mission.state import MissionState
-from streamproc.model.parser import Model, Passage
+from streamproc.model.parser import Model, Text
 from streamproc.records.events import Event
-from streamproc.records.frames import Frame, ParsedTurn
+from streamproc.records.frames import ParsedTurn
 from streamproc.records.turns import Control, Turn
 
 SEEN_TABLE = """CREATE TABLE IF NOT EXISTS seen (
     mission TEXT, id TEXT, fingerprint BLOB, PRIMARY KEY (mission, id)) WITHOUT ROWID"""
-_MAX_THREADS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,8 +38,7 @@ class Step:
     """
 
     entry: Turn | Control
-    passages: Sequence[Passage] = ()
-    frames: Sequence[tuple[Frame, ...]] = ()
+    reading: Reading = field(default_factory=Reading)
     record: ParsedTurn | Control | None = None
     events: Sequence[Event] = ()
     error: RecordError | None = None
@@ -64,12 +60,11 @@ class Engine:
         self._linker = Linker(model.folder)
         self._database = database
         self._opening = opening
-        self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS))
+        self._reader = Reader(model)
         database.execute(SEEN_TABLE)
 
     def steps(self, entries: Sequence[Turn | Control]) -> Iterator[Step]:
-        spread = self._threads.map if len(entries) > 1 else map
-        for step in spread(self._read, entries):
+        for step in self._read(entries):
             name = step.entry.mission
             if name not in self.missions:
                 self.missions[name] = Mission(MissionState(mission=name))
@@ -86,21 +81,17 @@ class Engine:
 
     def replay(self, entry: Turn | Control) -> None:
         """Brings the state past an entry whose results are already stored."""
-        self._apply(self._read(entry), None)
+        self._apply(next(self._read([entry])), None)
 
-    def _read(self, entry: Turn | Control) -> Step:
-        """The work that needs no state, and so can run ahead."""
-        step = Step(entry)
-        if isinstance(entry, Turn):
-            try:
-                started = perf_counter()
-                step.passages = self.model.read(entry.text)
-                read = perf_counter()
-                step.frames = find_frames(step.passages, self.model)
-                step.seconds = {"dialogue": read - started, "frames": perf_counter() - read}
-            except Exception as error:
-                step.error = StageError.of(error)
-        return step
+    def _read(self, entries: Sequence[Turn | Control]) -> Iterator[Step]:
+        readings = self._reader.read([Text(e.text) for e in entries if isinstance(e, Turn)])
+        for entry in entries:
+            reading = next(readings) if isinstance(entry, Turn) else Reading()
+            yield (
+                Step(entry, error=reading)
+                if isinstance(reading, RecordError)
+                else Step(entry, reading)
+            )
 
     def _apply(self, step: Step, seen: bytes | None) -> None:
         if step.error:
@@ -109,12 +100,12 @@ class Engine:
         known = self.missions[name]
         try:
             heard, record = dialogue.advance(
-                known.dialogue, step.entry, seen, step.passages, self.model
+                known.dialogue, step.entry, seen, step.reading.passages, self.model
             )
             if record is None:
                 return
             if isinstance(record, ParsedTurn):
-                record = with_frames(record, step.frames)
+                record = with_frames(record, step.reading.frames)
             step.record, parsed = record, perf_counter()
             self.missions[name] = Mission(known.mission, heard)
             state, step.events = mission.advance(known.mission, record, self._linker)
@@ -122,6 +113,8 @@ class Engine:
         except Exception as error:
             step.error = StageError.of(error)
             return
-        if step.seconds:
-            step.seconds["dialogue"] += parsed - started
-            step.seconds["mission"] = perf_counter() - parsed
+        step.seconds = {
+            "dialogue": step.reading.words_s + parsed - started,
+            "frames": step.reading.roles_s,
+            "mission": perf_counter() - parsed,
+        }

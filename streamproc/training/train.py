@@ -4,6 +4,7 @@ import hashlib
 import json
 import logging
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 import msgspec
@@ -66,5 +67,5 @@ def train(
         export_graphs(network, folder, turns)
         train_linker(dialogues, folder, seed)
         (folder / VOCABULARY).write_text(entries, encoding="utf-8")
-        write_manifest(folder, labels, settings)
+        write_manifest(folder, labels, asdict(network.shape), settings)
     log.info("wrote %s", out)

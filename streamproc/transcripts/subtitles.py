@@ -11,9 +11,9 @@ from streamproc.transcripts.lines import Lines
 from streamproc.transcripts.logs import split_speaker
 from streamproc.transcripts.options import Found, Options, Remark, Row
 
-_VOICE = re.compile(r"<v(?:\.[\w.-]+)?\s+([^>]*)>", re.IGNORECASE)
+_VOICE = re.compile(r"<v(?:\.[\w.-]+)?\s+([^>]{0,256})>", re.IGNORECASE)
 _STYLING = re.compile(
-    r"</?(?:[vcibu]|ruby|rt|lang|font)\b[^>]*>|<[\d:.]+>|\{\\[^}]*\}", re.IGNORECASE
+    r"</?(?:[vcibu]|ruby|rt|lang|font)\b[^>]{0,256}>|<[\d:.]+>|\{\\[^}]{0,256}\}", re.IGNORECASE
 )
 _NOT_A_CUE = ("WEBVTT", "NOTE", "STYLE", "REGION")
 

@@ -205,3 +205,4 @@ def test_kafka_mode_serves_the_same_api(deployment, tmp_path):
         server.start()
         assert server.get(f"{mission}/events") == expected
         assert len(server.get(f"{mission}/frames")) == 27
+        assert server.post({"mission": "harbour-fire", "id": "1", "text": "other"})[0] == 409

@@ -2,9 +2,8 @@
 
 import logging
 from abc import ABC, abstractmethod
-from collections import OrderedDict, defaultdict
+from collections import OrderedDict, defaultdict, deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -12,12 +11,12 @@ from streamproc.dialogue import repeats
 from streamproc.dialogue import stage as dialogue
 from streamproc.dialogue.state import DialogueState
 from streamproc.errors import RecordError, StageError
-from streamproc.frames.stage import find_frames, with_frames
+from streamproc.frames.stage import Reader, Reading, with_frames
 from streamproc.mission import stage as mission
 from streamproc.mission.board import board
 from streamproc.mission.linking import Linker
 from streamproc.mission.state import MissionState
-from streamproc.model.parser import Model
+from streamproc.model.parser import Text
 from streamproc.monitoring.metrics import Metrics
 from streamproc.records.base import Record, from_dict, json_object, to_json
 from streamproc.records.frames import Frame, ParsedTurn
@@ -44,13 +43,12 @@ class Shared:
     `passes` hands frames from the dialogue stage to a frames stage in the same process.
     """
 
-    model: Model
+    reader: Reader
     linker: Linker
     metrics: Metrics
-    threads: Executor
     partitions: int
     shares_passes: bool
-    passes: OrderedDict[tuple[str, int, str], list[tuple[Frame, ...]]] = field(
+    passes: OrderedDict[tuple[str, int, str], Sequence[tuple[Frame, ...]]] = field(
         default_factory=OrderedDict
     )
 
@@ -65,30 +63,39 @@ class Handler(ABC):
 
     def handle(self, messages: Sequence[Message]) -> list[Outgoing]:
         """A record that cannot be read, or that makes the stage raise, is rejected."""
-        spread = self._shared.threads.map if len(messages) > 1 else map
+        decoded = list(map(self._try_decode, messages))
+        # The model's work needs no state, so it runs ahead for the whole batch.
+        texts = [
+            None if isinstance(record, RecordError) else self._text(record) for record in decoded
+        ]
+        needs_frames = self.stage == "frames" or self._shared.shares_passes
+        readings = self._shared.reader.read(list(filter(None, texts)), frames=needs_frames)
         out: list[Outgoing] = []
-        for message, prepared in zip(messages, spread(self._try_prepare, messages), strict=True):
+        for message, record, text in zip(messages, decoded, texts, strict=True):
+            reading = next(readings) if text else Reading()
             try:
-                if isinstance(prepared, Exception):
-                    raise prepared
-                for record in self._apply(message, prepared):
-                    out.append(record)
+                if isinstance(record, RecordError):
+                    raise record
+                for result in self._apply(message, record, reading):
+                    out.append(result)
             except Exception as error:
                 out.append(self._reject(message, StageError.of(error)))
         return out
 
-    def _try_prepare(self, message: Message) -> Any:
+    def _try_decode(self, message: Message) -> Any:
         try:
-            return self._prepare(message)
+            return (wire.read_turn if self.stage == "dialogue" else wire.read_numbered)(message)
         except Exception as error:
-            return error
+            return StageError.of(error)
+
+    def _text(self, record: Any) -> Text | None:
+        """What the model has to read for this record, if anything."""
+        return None
 
     @abstractmethod
-    def _prepare(self, message: Message) -> Any:
-        """The work that needs no state, and so may run for several records at once."""
-
-    @abstractmethod
-    def _apply(self, message: Message, prepared: Any) -> Iterator[Outgoing]: ...
+    def _apply(
+        self, message: Message, record: Any, reading: Reading | RecordError, /
+    ) -> Iterator[Outgoing]: ...
 
     def take_changes(self) -> tuple[Changes, list[Outgoing]]:
         """The state to store, and the records to publish with it, since the last call."""
@@ -148,16 +155,15 @@ class DialogueHandler(Handler):
             self._seen[seen.mission] |= seen.ids
             self._seen_keys[seen.mission].append(key)
 
-    def _prepare(self, message: Message) -> Any:
-        entry, shared = wire.read_turn(message), self._shared
-        home = partition_of(entry.mission, shared.partitions)
-        is_ours = isinstance(entry, Turn) and home == self._partition
-        passages = shared.model.read(entry.text) if isinstance(entry, Turn) and is_ours else []
-        frames = find_frames(passages, shared.model) if shared.shares_passes else None
-        return entry, home, passages, frames
+    def _text(self, record: Any) -> Text | None:
+        return Text(record.text) if isinstance(record, Turn) else None
 
-    def _apply(self, message: Message, prepared: Any) -> Iterator[Outgoing]:
-        entry, home, passages, frames = prepared
+    def _apply(
+        self, message: Message, entry: Any, reading: Reading | RecordError
+    ) -> Iterator[Outgoing]:
+        if isinstance(reading, RecordError):
+            raise reading
+        home = partition_of(entry.mission, self._shared.partitions)
         if home != self._partition:
             # Another partitioner placed it. Its id is now fixed, so a second copy is a repeat.
             yield wire.outgoing("turns", entry, home, wire.carried_headers(message))
@@ -165,7 +171,7 @@ class DialogueHandler(Handler):
         state = self._states.get(entry.mission) or DialogueState()
         seen = self._seen[entry.mission]
         state, record = dialogue.advance(
-            state, entry, seen.get(entry.id), passages, self._shared.model
+            state, entry, seen.get(entry.id), reading.passages, self._shared.reader.model
         )
         if record is None:
             return
@@ -174,9 +180,9 @@ class DialogueHandler(Handler):
         unsaved = self._unsaved.setdefault(entry.mission, {})
         if not repeats.is_partial(entry):
             seen[entry.id] = unsaved[entry.id] = repeats.fingerprint(entry)
-        if frames is not None and isinstance(record, ParsedTurn):
+        if self._shared.shares_passes and isinstance(record, ParsedTurn):
             passes = self._shared.passes
-            passes[record.mission, record.number, record.text] = frames
+            passes[record.mission, record.number, record.text] = reading.frames
             if len(passes) > _SHARED_PASSES:
                 passes.popitem(last=False)
         yield outgoing
@@ -200,27 +206,29 @@ class DialogueHandler(Handler):
 class FramesHandler(Handler):
     stage, sink = "frames", "frames"
 
-    def _prepare(self, message: Message) -> Any:
-        record, model = wire.read_numbered(message), self._shared.model
-        if not isinstance(record, ParsedTurn):
-            return record, None
-        try:
-            frames = self._shared.passes.pop((record.mission, record.number, record.text), None)
-            if frames is None:
-                starts = [utterance.start for utterance in record.utterances]
-                frames = find_frames(model.read(record.text, starts), model)
-            return with_frames(record, frames), None
-        except Exception as error:
-            return record, error
+    def __init__(self, shared: Shared, partition: int, stored: dict[str, bytes]) -> None:
+        super().__init__(shared, partition, stored)
+        self._passed: deque[Sequence[tuple[Frame, ...]] | None] = deque()
 
-    def _apply(self, message: Message, prepared: Any) -> Iterator[Outgoing]:
-        record, error = prepared
+    def _text(self, record: Any) -> Text | None:
+        if not isinstance(record, ParsedTurn):
+            return None
+        frames = self._shared.passes.pop((record.mission, record.number, record.text), None)
+        self._passed.append(frames)
+        return Text(record.text, [u.start for u in record.utterances]) if frames is None else None
+
+    def _apply(
+        self, message: Message, record: Any, reading: Reading | RecordError
+    ) -> Iterator[Outgoing]:
         if isinstance(record, ParsedTurn):
+            frames = self._passed.popleft()
+            if isinstance(reading, RecordError):
+                # The turn goes on without its frames: its cues may hold a mayday.
+                yield self._pass_on(message, record)
+                raise reading
+            record = with_frames(record, reading.frames if frames is None else frames)
             self._shared.metrics.parsed(record)
-        # A turn goes on even without its frames: its cues may hold a mayday.
         yield self._pass_on(message, record)
-        if error:
-            raise error
 
 
 class Arrival(Record, frozen=True, kw_only=True):
@@ -242,12 +250,9 @@ class MissionHandler(Handler):
         self._arrivals = {arrival.mission: arrival for arrival in arrivals}
         self._ticked: dict[str, str] = {}
 
-    def _prepare(self, message: Message) -> Any:
-        return wire.read_numbered(message)
-
-    def _apply(self, message: Message, prepared: Any) -> Iterator[Outgoing]:
-        before = self._states.get(prepared.mission) or MissionState(mission=prepared.mission)
-        state, events = mission.advance(before, prepared, self._shared.linker)
+    def _apply(self, message: Message, record: Any, _: Reading | RecordError) -> Iterator[Outgoing]:
+        before = self._states.get(record.mission) or MissionState(mission=record.mission)
+        state, events = mission.advance(before, record, self._shared.linker)
         outgoing = [self._pass_on(message, event) for event in events]
         self._shared.metrics.emitted(events)
         if state is not before:

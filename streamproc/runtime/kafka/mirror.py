@@ -11,12 +11,12 @@ from aiokafka import AIOKafkaConsumer, TopicPartition
 from aiokafka.errors import KafkaError
 from msgspec.structs import replace
 
-from streamproc.errors import RecordError, Unavailable
+from streamproc.errors import Conflict, RecordError, Unavailable
 from streamproc.monitoring.metrics import Metrics
-from streamproc.records.base import from_dict
+from streamproc.records.base import from_dict, json_object
 from streamproc.records.events import Event
 from streamproc.records.state import State
-from streamproc.records.turns import Control, Turn
+from streamproc.records.turns import Close, Control, Turn
 from streamproc.runtime.archive import Archive, add_events, add_record
 from streamproc.runtime.kafka import wire
 from streamproc.runtime.kafka.checkpoints import new_producer, send
@@ -61,11 +61,15 @@ class KafkaService(Service):
             raise Unavailable("still reading the topics")
         new = dict.fromkeys(entry.mission for entry in entries if entry.mission not in self._states)
         opening = [replace(control, mission=name) for name in new for control in self._opening]
+        receipts = list(map(self._foresee, entries))
         headers = [] if live else [(wire.RECORDING, b"1")]
         try:
             async with asyncio.timeout(_ANSWER_S):
                 answers = []
-                for entry in (*opening, *entries):
+                for entry in (
+                    *opening,
+                    *(e for e, r in zip(entries, receipts, strict=True) if r == Receipt()),
+                ):
                     record = wire.outgoing(
                         "turns", entry, partition_of(entry.mission, self._partitions), headers
                     )
@@ -74,7 +78,24 @@ class KafkaService(Service):
         except (KafkaError, TimeoutError) as error:
             raise Unavailable(f"Kafka did not acknowledge: {error!r}") from error
         self._know(new)
-        return [Receipt()] * len(entries)
+        return receipts
+
+    def _foresee(self, entry: Turn | Control) -> Receipt:
+        """What the mirror already knows. The dialogue stage catches what is still on its way."""
+        state = self._states.get(entry.mission)
+        if state and state.closed and not isinstance(entry, Close):
+            return Receipt(error=Conflict(f"mission {entry.mission!r} is closed"))
+        if (
+            isinstance(entry, Turn)
+            and entry.final
+            and (stored := self.archive.latest(entry.mission, "turn", entry.id))
+        ):
+            earlier = from_dict(json_object(stored), ParsedTurn)
+            if earlier.final and earlier.text != entry.text:
+                return Receipt(
+                    error=Conflict(f"the id {entry.id!r} is already used for other text")
+                )
+        return Receipt()
 
     async def run(self) -> None:
         options = self._cluster.client_options()

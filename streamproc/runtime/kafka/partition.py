@@ -26,7 +26,6 @@ from streamproc.runtime.kafka.wire import ARRIVAL, Message, seconds_in, serial_o
 
 log = logging.getLogger(__name__)
 
-_QUEUE_RECORDS = 128
 _BATCH_RECORDS = 64
 _CHECKPOINT_S = 1.0
 # Longer than a heartbeat: a worker that was fenced because its group dropped it learns so
@@ -61,7 +60,8 @@ class PartitionTask:
         self._source = TopicPartition(cluster.topic(SOURCES[kind.stage]), partition)
         self._sink = TopicPartition(cluster.topic(kind.sink), partition)
         self._highwater = highwater
-        self._queue: asyncio.Queue[Message | None] = asyncio.Queue(_QUEUE_RECORDS)
+        self._batch_records = max(_BATCH_RECORDS, shared.reader.model.batch_turns)
+        self._queue: asyncio.Queue[Message | None] = asyncio.Queue(2 * self._batch_records)
         self._stopping = False
         self.ready = asyncio.Event()
 
@@ -151,7 +151,7 @@ class PartitionTask:
         with suppress(TimeoutError):
             async with asyncio.timeout(_CHECKPOINT_S / 2):
                 taken.append(await self._queue.get())
-        while len(taken) < _BATCH_RECORDS and not self._queue.empty():
+        while len(taken) < self._batch_records and not self._queue.empty():
             taken.append(self._queue.get_nowait())
         return [message for message in taken if message is not None]
 
@@ -160,7 +160,7 @@ class PartitionTask:
         async with open_reader(self._cluster) as reader:
             end = min(offset, await reader.end(self._source))
             start = self._position.source
-            async for batch in reader.batches(self._source, start, end, _BATCH_RECORDS):
+            async for batch in reader.batches(self._source, start, end, self._batch_records):
                 await self._process(batch)
                 await self._save_if_due()
                 if self._stopping:

@@ -26,7 +26,7 @@ SEQUENCE = "ce_sequence"
 _FINISHED = {stage: f"streamproc_{stage}_ms" for stage in STAGES}
 _CARRIED = (ARRIVAL, RECORDING, *_FINISHED.values())
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_LAST_TIMESTAMP_MS = 200_000_000_000_000
+_LAST_TIMESTAMP_MS = 7_000_000_000_000
 
 
 class Message(Protocol):

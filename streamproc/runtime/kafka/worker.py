@@ -2,10 +2,8 @@
 
 import asyncio
 import logging
-import os
 import signal
 from collections.abc import Collection, Coroutine, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -14,6 +12,7 @@ from aiokafka.errors import KafkaError
 from faust.types import TP
 
 from streamproc.errors import BrokerError
+from streamproc.frames.stage import Reader
 from streamproc.mission.linking import Linker
 from streamproc.model.parser import Model
 from streamproc.monitoring.metrics import Metrics
@@ -44,10 +43,9 @@ class Worker:
     ) -> None:
         self._cluster = cluster
         self._shared = Shared(
-            model=model,
+            reader=Reader(model),
             linker=Linker(model.folder),
             metrics=metrics,
-            threads=ThreadPoolExecutor(os.cpu_count()),
             partitions=partitions,
             shares_passes="dialogue" in stages and "frames" in stages,
         )

@@ -1,0 +1,36 @@
+"""Loads the torch network from the ONNX graphs, whose weights keep their torch names."""
+
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from onnx import numpy_helper
+
+from streamproc.errors import ModelError
+from streamproc.model.folder import GRAPHS, Manifest
+from streamproc.model.network import EncoderShape, Network
+
+# It only steadies training, and is not exported.
+_UNUSED = "context_head.alone."
+
+
+def load_network(folder: Path, manifest: Manifest) -> Network:
+    stored = {
+        tensor.name.removeprefix("network.").removesuffix(".half"): numpy_helper.to_array(tensor)
+        for graph in GRAPHS
+        for tensor in onnx.load(folder / graph, load_external_data=False).graph.initializer
+    }
+    network = Network(EncoderShape(**manifest.encoder), manifest.labels)
+    weights = network.state_dict()
+    for name in weights:
+        if name.startswith(_UNUSED):
+            continue
+        if name not in stored:
+            raise ModelError(f"{folder} has no weight {name}")
+        weight = stored[name].astype(np.float32) * stored.get(f"{name}.scale", 1)
+        if f"{name}.smoothing" in stored:
+            weight = weight.T * stored[f"{name}.smoothing"]
+        weights[name] = torch.tensor(weight)
+    network.load_state_dict(weights)
+    return network.eval().requires_grad_(False)
