@@ -30,6 +30,7 @@ def test_mayday_without_a_place_takes_the_last_position(say):
     [
         "cancel the mayday",
         "Mayday beendet",
+        "the mayday for Engine 2 is cancelled",
         "the mayday is over",
         "Engine 2's mayday has been resolved",
     ],
@@ -51,6 +52,8 @@ def test_ways_to_end_a_mayday(say, pipeline, text):
         "keep the channel clear, mayday in progress",
         "clear the mayday channel",
         "Mayday ist noch nicht beendet",
+        "regarding the mayday, the stairwell is cleared",
+        "verstanden Mayday Ende",
     ],
 )
 def test_talk_of_an_end_is_no_end(say, pipeline, text):

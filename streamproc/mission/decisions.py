@@ -70,8 +70,9 @@ def _is_asserted(speech: Speech, cue: Cue, subject: Words) -> bool:
     if cue.type == "clear.victim" and wording.UNFINISHED.search(speech.text):
         return False
     contrary = speech.cues.get(f"{'clear' if stance == 'finding' else 'finding'}.{kind}")
-    if contrary and contrary.confidence > cue.confidence:
-        return not any(phrases.overlaps(subject, words) for words in contrary.spans)
+    stronger = contrary.spans if contrary and contrary.confidence > cue.confidence else ()
+    if any(phrases.overlaps(subject, words) for words in stronger):
+        return False
     reporting = [f for f in phrases.frames_about(speech, subject) if f.frame in _REPORTING_FRAMES]
     return stance == "clear" or not reporting or not all(frame.negated for frame in reporting)
 

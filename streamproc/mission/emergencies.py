@@ -27,7 +27,7 @@ def record(ledger: Ledger, speech: Speech, decisions: Sequence[Decision]) -> Non
     over = _declares_over(speech) and not speech.has_doubled_mayday
     if wording.REAL_EMERGENCY.search(speech.text) and all(e.type != REAL for e in ledger.events):
         apply(ledger, ledger.emit(REAL, unit=speech.turn.speaker, **_words(speech)))
-    if "mayday" in stated and not over:
+    if "mayday" in stated and not (over and open_ones(ledger, "mayday")):
         _mayday(ledger, speech, stated["mayday"])
     else:
         _doubt(ledger, speech, over)

@@ -12,17 +12,16 @@ MAYDAY = _phrase(rf"{_MAYDAY}s?")
 DOUBLED_MAYDAY = _phrase(rf"{_MAYDAY}\W*(?:(?:uh|um|äh|ähm|\[\w+\]|<\w+>)\W*)?{_MAYDAY}")
 
 _EMERGENCY = rf"(?:{_MAYDAY}|(?:atemschutz)?not(?:fall|ruf|lage))(?:[\s-]?(?:lage|situation))?"
+_WHOSE = r"(?:\s+(?:for|from|of|on|für|von|vom|beim?)(?:\s+\w+){1,3}?)?"
 DECLARED_OVER = _phrase(
-    rf"(?:cancel\w*|clear(?:ing)?|terminat\w+|end(?:ing)? of|disregard|beende|entwarnung(?: für"
-    rf"| zum)?)"
-    rf"\W+(?:(?:the|my|our|that|this|den|das|die|\w+ \w+'s|\w+'s)\W+)?{_EMERGENCY}"
-    r"(?![\s-]+(?:channel|frequency|traffic|button|alarm|area|kanal))"
-    rf"|{_EMERGENCY}(?:'s|\W+(?:[\w']+\s+){{0,4}}?(?:is|has been|ist|wird|wurde))?(?:\s+(?:now"
-    rf"|hiermit|jetzt))?"
+    r"(?:cancel\w*|clear(?:ing)?|terminat\w+|end(?:ing)? of|disregard|beende"
+    r"|entwarnung(?: für| zum)?)\s+(?:(?:the|my|our|that|this|den|das|die|(?:\w+ )?\w+'s)\s+)?"
+    rf"{_EMERGENCY}(?![\s-]+(?:channel|frequency|traffic|button|alarm|area|kanal))"
+    rf"|{_EMERGENCY}{_WHOSE}(?:'s|\s+(?:is|has been|ist|wird|wurde))?(?:\s+(?:now|hiermit|jetzt))?"
     r"\s+(?:cancell?ed|cleared|terminated|resolved|ended|beendet|aufgehoben|erledigt|vorbei)"
-    rf"|{_EMERGENCY}(?:'s|\W+(?:[\w']+\s+){{0,4}}?is)(?: now)? (?:over|clear)(?=\W*$|\s*[,.!]"
-    rf"| and\b| all\b| resume\b| return\b| we\b)"
-    rf"|{_EMERGENCY} ende"
+    # "Over" and "clear" mean other things too, so they need a verb and the end of a clause.
+    rf"|{_EMERGENCY}{_WHOSE}(?:'s|\s+is)(?: now)? (?:over|clear)"
+    r"(?=\W*$|\s*[,.!]|\s+(?:and|all|resume|return|we)\b)"
 )
 # Any of these makes a declaration a question, a plan or a denial.
 UNSETTLED = _phrase(

@@ -15,6 +15,7 @@ from streamproc.errors import Conflict, RecordError, Unavailable
 from streamproc.monitoring.metrics import Metrics
 from streamproc.records.base import from_dict, json_object
 from streamproc.records.events import Event
+from streamproc.records.frames import ParsedTurn
 from streamproc.records.state import State
 from streamproc.records.turns import Close, Control, Turn
 from streamproc.runtime.archive import Archive, add_events, add_record
