@@ -73,3 +73,17 @@ def test_all_clear_ends_a_fire_but_strikes_off_no_victim(say, pipeline):
         "victim": None,
         "fire": out.id,
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "at_least"),
+    [
+        ("we've got a, uh, we've got one child just behind the sofa", 1),
+        ("I see two legs under the collapsed wall", 1),
+        ("auf dem Balkon steht eine Familie, fünf Personen", 5),
+        ("we found two adults and one child in the basement", 3),
+    ],
+)
+def test_false_starts_and_second_names_add_no_victim(say, pipeline, text, at_least):
+    say(f"E2: {text}")
+    assert pipeline.state().victims.at_least == at_least

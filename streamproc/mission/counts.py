@@ -25,10 +25,11 @@ _MEASURE = re.compile(
     r"years?|yo|y|months?|jahre?n?|jaehrig\w*|monate?n?|gallons?|lit(er|re)s?|l|inch|f[oe][oe]t|ft"
     r"|met(er|re)s?|m|kg|kilos?|pounds?|tons?|tonnen|stor(e?y|ies)|acres?|hektar|percent|prozent|ppm"
 )
+_PART_OF_SOMEONE = re.compile(r"legs|feet|hands|arms|boots|beine|fuesse|haende|arme|stiefel")
 _PERSON = re.compile(
     r"(wo)?man|(fe)?male|adult|child|kid|boy|girl|baby|infant|lady|person|victim|patient|casualty"
     r"|driver|occupant|resident|worker|body|firefighter|husband|wife|son|daughter|mother|father"
-    r"|partner|\w*mann|frau|kind|junge|fahrerin|sohn|tochter|mutter|vater|kamerad|kollege"
+    r"|partner|\w*mann|\w*frau|kind|junge|fahrerin|sohn|tochter|mutter|vater|kamerad|kollege"
 )
 
 
@@ -43,6 +44,8 @@ def count_of(phrase: str) -> int | None:
 
 
 def _count(words: list[str]) -> int | None:
+    if _PART_OF_SOMEONE.fullmatch(words[-1]):
+        return 1
     for word, following in zip(words, [*words[1:], ""], strict=True):
         if word in _VAGUE:
             return None

@@ -52,7 +52,7 @@ def decide(state: MissionState, speech: Speech, linker: linking.Linker) -> list[
 def _statements(speech: Speech, cue: Cue) -> Iterator[Decision]:
     if not cue.spans:
         yield Decision(cue.type, cue.confidence)
-    for subject in cue.spans:
+    for subject in phrases.subjects(speech, cue.spans):
         if _is_asserted(speech, cue, subject):
             yield Decision(cue.type, cue.confidence, subject)
 

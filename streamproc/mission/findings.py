@@ -29,8 +29,13 @@ _PEOPLE = {
     r"|säugling)\b",
     "adult": r"\b(adults?|m[ae]n|wom[ae]n|lady|elderly|mann|männer|frau(en)?|erwachsene\w*"
     r"|senior\w*)\b",
+    "red": r"\b(reds?|rote?[nr]?|schwerverletzte\w?)\b",
+    "yellow": r"\b(yellows?|gelbe?[nr]?)\b",
+    "green": r"\b(greens?|grüne?[nr]?|leichtverletzte\w?)\b",
+    "black": r"\b(black|deceased|dead|tote[nr]?)\b",
 }
-_EXCLUSIVE = [{"male", "female"}, {"child", "adult"}]
+_EXCLUSIVE = [{"male", "female"}, {"child", "adult"}, {"red", "yellow", "green", "black"}]
+_AND = re.compile(r"\b(and|plus|also|with|und|sowie|auch|mit)\b")
 _PLACE_FILLERS = stems(
     "here there inside near behind under hier dort hinter unter neben beim einem einer dieser"
 )
@@ -42,8 +47,9 @@ def sameness(ledger: Ledger, speech: Speech, new: Sighting) -> dict[str, str]:
     if _FURTHER.search(fold(new.what or "")):
         return {}
     earlier = [f for f in ledger.state.findings if f.kind == new.kind and not f.cleared_by]
-    # Two findings of one utterance are two things.
     stated = {e.id for e in ledger.events if e.start == speech.utterance.start}
+    if new.kind == "victim" and earlier and earlier[-1].id in stated and _renames(earlier[-1], new, said):
+        return {"possibly_same_as": earlier[-1].id}
     matches: dict[Match, list[str]] = {"same": [], "unsure": [], "other": []}
     for old in earlier[-_COMPARED:]:
         if old.id not in stated:
@@ -54,11 +60,22 @@ def sameness(ledger: Ledger, speech: Speech, new: Sighting) -> dict[str, str]:
     return {"possibly_same_as": candidates[-1]} if candidates else {}
 
 
-def _compare(old: Sighting, new: Sighting, said_again: bool) -> Match:
+def _renames(old: Sighting, new: Sighting, said: str) -> bool:
+    """Whether nothing sets two names of one utterance apart: "a family, four people"."""
+    between = said.partition(fold(old.what or " "))[2].partition(fold(new.what or " "))[0]
+    has_own_place = old.where and new.where and old.where != new.where
+    return not (_AND.search(between) or has_own_place or _differ(old, new))
+
+
+def _differ(old: Sighting, new: Sighting) -> bool:
     before, now = _traits(old.what), _traits(new.what)
-    if any(before & pair and now & pair and not before & now & pair for pair in _EXCLUSIVE):
+    return any(before & kinds and now & kinds and not before & now & kinds for kinds in _EXCLUSIVE)
+
+
+def _compare(old: Sighting, new: Sighting, said_again: bool) -> Match:
+    if _differ(old, new):
         return "other"
-    shared = bool(stems(old.what or "") & stems(new.what or "")) or bool(before & now)
+    shared = any(kinds(old.what or "") & kinds(new.what or "") for kinds in (stems, _traits))
     if new.kind in ("hazmat", "structure", "object") and not shared:
         return "other"
     place = compare_places(old.where, new.where)

@@ -1,12 +1,16 @@
 """Takes an event's `what` and `where` from the words and frame roles of its utterance."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from streamproc.dialogue.numbers import with_digits
 from streamproc.mission.speech import Speech
-from streamproc.records.frames import Frame, Role, Words
+from streamproc.records.frames import Frame, Role, Words, words_at
 
 MAX_PHRASE_LENGTH = 200
+
+_ARTICLES = {"a", "an", "the", "ein", "eine", "einen", "der", "die", "das", "den"}
+_NEXT_WORD = re.compile(r" \w+")
 
 # Best first. Goal and Ground are places only in the frames listed with them.
 _PLACE_ROLES = ("Location", "Holding_location", "Place", "Ground", "Goal", "Area", "Source", "Path")
@@ -53,6 +57,22 @@ def content(speech: Speech, also_framing: re.Pattern[str] | None = None) -> str 
 
 def _has_content(speech: Speech, start: int, end: int) -> bool:
     return any(start <= frame.target.start < end for frame in speech.content_frames)
+
+
+def subjects(speech: Speech, spans: Sequence[Words]) -> list[Words]:
+    """A cue's spans as whole phrases. A bare article names nothing, and is no victim."""
+    named = [span for span in spans if span.text.lower() not in _ARTICLES]
+    roles = [role for frame in speech.content_frames for role in frame.roles]
+    whole: list[Words] = []
+    for span in named or spans[:1]:
+        if not named or with_digits([span.text.lower()])[0].isdecimal():
+            holding = [role.end for role in roles if role.start <= span.start < role.end]
+            noun = _NEXT_WORD.match(speech.turn.text, span.end, speech.utterance.end)
+            end = min(holding, default=noun.end() if noun and not named else span.end)
+            span = Words(*words_at(speech.turn.text, (span.start, max(end, span.end))))
+        if not any(overlaps(span, earlier) for earlier in whole):
+            whole.append(span)
+    return whole
 
 
 def overlaps(one: Words, other: Words) -> bool:

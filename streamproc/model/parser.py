@@ -45,9 +45,8 @@ _MARGIN_WORDS = 12
 _TARGET = 0.0
 _ADDRESSEE = 0.35
 _MEMORY_SCALE = 32
-# For O, B and I. Spans tend to stop short, most of all the slots, which have few examples.
-_EVENT_BIAS = np.array([0, 0, 1], np.float32)
-_SLOT_BIAS = np.array([0, 0, 2], np.float32)
+# For O, B and I. Event spans and slots have few examples, and tend to stop short.
+_INSIDE_BIAS = np.array([0, 0, 2], np.float32)
 
 
 class Text(NamedTuple):
@@ -166,7 +165,7 @@ class Model:
 
     def slots(self, passage: Passage) -> list[tuple[str, Span]]:
         """The parts of an order."""
-        tags = passage.tags[:, self.labels.tag_layers[2]] + _SLOT_BIAS
+        tags = passage.tags[:, self.labels.tag_layers[2]] + _INSIDE_BIAS
         found = self._tagged(tags, self.labels.slots)
         return [(slot, passage.characters(span)) for slot, span in found]
 
@@ -175,7 +174,7 @@ class Model:
         if event not in self.labels.spanned_events:
             return []
         layer = self.labels.tag_layers[1].start + self.labels.spanned_events.index(event)
-        tags = passage.tags[:, layer] + _EVENT_BIAS
+        tags = passage.tags[:, layer] + _INSIDE_BIAS
         return [passage.characters(span) for span in tagged_spans(tags) or [likeliest_span(tags)]]
 
     @staticmethod

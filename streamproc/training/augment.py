@@ -21,7 +21,6 @@ _FILLERS = {
     "de": ["äh", "ähm", "<eh>", "[ehm]", "[unverständlich]", "[unintelligible]"],
 }
 _PUNCTUATION = re.compile(r"[,.;:!?…]+(?!\w)")
-_OWN_SUBJECT = re.compile(r"(?:(?:ja|und|okay|so|and),? )*(ich|wir|i|we) ", re.IGNORECASE)
 _NUMBER = re.compile(r"\b\d{1,4}\b")
 
 
@@ -61,18 +60,6 @@ def _spliced(u: LabelledUtterance, start: int, end: int, new: str) -> LabelledUt
     )
 
 
-def _without_subject(u: LabelledUtterance) -> LabelledUtterance:
-    """Makes "fahr weiter" of "ich fahr weiter": only its speaker tells that from an order."""
-    if not (found := _OWN_SUBJECT.match(u.text)):
-        return u
-    frames = tuple(
-        replace(frame, roles=tuple(role for role in frame.roles if role.span != found.span(1)))
-        for frame in u.frames
-    )
-    clipped = edited(replace(u, frames=frames), [(found.start(1), found.end(), "")])
-    return u if clipped.text == u.text else clipped
-
-
 def _phrases(u: LabelledUtterance) -> Iterator[tuple[tuple[str, ...], Span]]:
     """The spans that hold no other label, each with a key under which phrases can stand in."""
     uses: dict[Span, list[str]] = defaultdict(list)
@@ -104,8 +91,6 @@ class Augmenter:
 
     def __call__(self, u: LabelledUtterance, lang: str, *, bare: bool) -> LabelledUtterance:
         """A variant of `u`; with `bare`, one without punctuation."""
-        if u.act in ("Inform", "Affirmative") and self._rng.random() < 0.3:
-            u = _without_subject(u)
         u = edited(u, [*self._other_callsigns(u, lang), *self._other_phrases(u, lang)])
         u = edited(u, self._other_numbers(u.text, lang))
         u = edited(u, self._noise(u, lang))

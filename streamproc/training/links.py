@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import cast
 
 import torch
+from msgspec.structs import replace
 from torch.nn import functional
 
 from streamproc.mission import linking
@@ -132,4 +133,4 @@ def _speech(u: LabelledUtterance, hide_speakers: bool) -> Speech:
         ),
     )
     turn = ParsedTurn(mission="", turn=str(u.id), number=0, speaker=speaker, text=u.text, model="")
-    return Speech(turn, utterance)
+    return Speech(replace(turn, utterances=(utterance,)), utterance)
