@@ -48,7 +48,12 @@ def sameness(ledger: Ledger, speech: Speech, new: Sighting) -> dict[str, str]:
         return {}
     earlier = [f for f in ledger.state.findings if f.kind == new.kind and not f.cleared_by]
     stated = {e.id for e in ledger.events if e.start == speech.utterance.start}
-    if new.kind == "victim" and earlier and earlier[-1].id in stated and _renames(earlier[-1], new, said):
+    if (
+        new.kind == "victim"
+        and earlier
+        and earlier[-1].id in stated
+        and _renames(earlier[-1], new, said)
+    ):
         return {"possibly_same_as": earlier[-1].id}
     matches: dict[Match, list[str]] = {"same": [], "unsure": [], "other": []}
     for old in earlier[-_COMPARED:]:
