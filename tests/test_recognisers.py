@@ -45,6 +45,7 @@ def test_invented_text_is_kept_and_marked_and_does_nothing(say, text, noise):
 def test_sentence_looped_over_turns_is_marked(say):
     marks = [say("?: I am going to go to the other side").frames.noise for _ in range(4)]
     assert marks == [None, None, "loop", "loop"]
+    assert [say("E2: we found a man in the attic").frames.noise for _ in range(4)] == [None] * 4
 
 
 @pytest.mark.parametrize(

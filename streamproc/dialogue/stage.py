@@ -101,7 +101,8 @@ def _parse_turn(
 
     words = plain_words(turn.text)
     said = digest(turn.speaker, turn.channel, *words)
-    echoes = 1 + state.echoes * (said == state.last_said)
+    # A known unit that says the same again is repeating itself.
+    echoes = 1 + state.echoes * (said == state.last_said and not speaker.certain)
     noise = _noise(turn, utterances, words, echoes)
     parsed = ParsedTurn(
         mission=turn.mission,

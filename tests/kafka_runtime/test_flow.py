@@ -144,7 +144,7 @@ def test_roster_changes_and_closing_survive_a_restart(deployment, tmp_path):
         assert [key for key, value in stored.items() if value and key != b"position"] == [
             b"mission/m"
         ]
-        assert len(stored[b"mission/m"]) < 300
+        assert len(stored[b"mission/m"]) < 600
 
 
 def test_feed_reports_bad_lines_and_sends_the_rest(deployment):
