@@ -31,24 +31,30 @@ def command_latency():
         print(f"command, a line in to its line out: {spread(open_loop(exchange, rest, 50))}")
 
 
+def measure_run(file):
+    """Seconds and peak megabytes. The peak is never below this process's own."""
+    started = time.perf_counter()
+    process = subprocess.Popen([*RUN, file], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0
+    return time.perf_counter() - started, usage.ru_maxrss / (
+        1e6 if sys.platform == "darwin" else 1e3
+    )
+
+
 def command_backlog(count):
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "turns.jsonl")
         file.write_bytes(as_lines(turns(count)))
-        started = time.perf_counter()
-        process = subprocess.Popen([*RUN, file], stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        rate = count / (time.perf_counter() - started)
-    assert status == 0
-    peak = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    print(f"command, {count:,} turns: {rate:,.0f} a second with start-up, peak {peak:.0f} MB")
-    return rate
+        seconds, peak = measure_run(file)
+    return count / seconds, peak
 
 
 def main():
     command_latency()
     for count in (2_000, 20_000):
-        command_backlog(count)
+        rate, peak = command_backlog(count)
+        print(f"command, {count:,} turns: {rate:,.0f} a second with start-up, peak {peak:.0f} MB")
     pipeline = Pipeline()
     words = " ".join(turn["text"] for turn in turns(1000)).split()
     for size, rate in ((40, 25), (400, 5)):

@@ -68,7 +68,8 @@ def main():
     traffic = turns(1000)
     texts = [turn["text"] for turn in traffic]
     floor, whole = ours(traffic)
-    rate = command_backlog(8000)
+    rate, _ = command_backlog(8000)
+    print(f"command, a backlog: {rate:,.0f} a second with start-up")
     bert, bert_rate = pafibert(texts)
     t5 = t5_pattern(texts)
     print(

@@ -1,6 +1,7 @@
 """Findings, and whether a new one repeats an earlier one."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from streamproc.mission import details
@@ -99,19 +100,23 @@ def _compare(old: Sighting, new: Sighting, said_again: bool) -> Match:
     return "same" if (place == "same" or refers_back) and not adds_count else "unsure"
 
 
-def _traits(what: str | None) -> set[str]:
-    return {trait for trait, words in _PEOPLE.items() if re.search(words, fold(what or ""))}
+@lru_cache(maxsize=1024)
+def _traits(what: str | None) -> frozenset[str]:
+    return frozenset(t for t, words in _PEOPLE.items() if re.search(words, fold(what or "")))
 
 
 def compare_places(one: str | None, other: str | None) -> Match:
     first, second = (_place_words(place or "") for place in (one, other))
     if not first or not second:
         return "unsure"
+    if first.isdisjoint(second):
+        return "other"
     if details.substitution(details.details_of(one or ""), details.details_of(other or "")):
         return "other"
-    return "same" if first == second else "unsure" if first & second else "other"
+    return "same" if first == second else "unsure"
 
 
+@lru_cache(maxsize=1024)
 def _place_words(place: str) -> frozenset[str]:
     """Without spelling differences: "on floor two" and "on the 2nd floor" are one place."""
     found = details.details_of(place)
