@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -43,6 +44,9 @@ def run(args: argparse.Namespace) -> NoReturn:
         model.name,
         model.backend.device,
     )
+
+    # Full collections would walk every imported module, and pause the stages for tens of ms.
+    gc.freeze()
 
     async def serve() -> NoReturn:
         status = 0

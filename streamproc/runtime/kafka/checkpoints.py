@@ -1,5 +1,7 @@
 """A stage's durable state for one partition, and reading a partition outside Faust."""
 
+import asyncio
+import zlib
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
@@ -79,6 +81,10 @@ async def send(producer: AIOKafkaProducer, cluster: Cluster, record: Outgoing) -
     )
 
 
+def _compressed(changes: Changes) -> Changes:
+    return {key: value and zlib.compress(value, 1) for key, value in changes.items()}
+
+
 class Checkpoints:
     """Each save is one transaction. Opening the store fences its previous owner."""
 
@@ -90,7 +96,6 @@ class Checkpoints:
             cluster,
             transactional_id=f"{self._store.topic}.{source.partition}",
             transaction_timeout_ms=30_000,
-            compression_type="gzip",
         )
 
     async def open(self, reader: Reader, partitions: int) -> tuple[Position, dict[str, bytes]]:
@@ -103,6 +108,7 @@ class Checkpoints:
                     stored.pop(key, None)
                 else:
                     stored[key] = message.value
+        stored = {key: zlib.decompress(value) for key, value in stored.items()}
         position = Position(partitions=partitions)
         if _POSITION in stored:
             position = from_dict(json_object(stored.pop(_POSITION)), Position)
@@ -122,9 +128,11 @@ class Checkpoints:
         self, position: Position, changes: Changes, published: Sequence[Outgoing]
     ) -> None:
         producer, (topic, partition) = self._producer, self._store
+        # Off the event loop, where the producer's own compression would hold up every partition.
+        packed = await asyncio.to_thread(_compressed, changes | {_POSITION: to_json(position)})
         await producer.begin_transaction()
         answers = [await send(producer, self._cluster, record) for record in published]
-        for key, value in (changes | {_POSITION: to_json(position)}).items():
+        for key, value in packed.items():
             answers.append(await producer.send(topic, value, key.encode(), partition))
         # The group's offset is the acknowledgement: Faust starts there, and lag tools read it.
         await producer.send_offsets_to_transaction(

@@ -10,6 +10,7 @@ already holds are not sent again.
 
 import asyncio
 import logging
+import random
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -40,7 +41,7 @@ class PartitionTask:
     _handler: Handler
     _position: Position
     _saved: Position
-    _saved_at: float
+    _save_at: float
     _written: dict[bytes | None, int]
 
     def __init__(
@@ -63,6 +64,7 @@ class PartitionTask:
         self._batch_records = max(_BATCH_RECORDS, shared.reader.model.batch_turns)
         self._queue: asyncio.Queue[Message | None] = asyncio.Queue(2 * self._batch_records)
         self._stopping = False
+        self._saving: asyncio.Task[None] | None = None
         self.ready = asyncio.Event()
 
     @property
@@ -96,6 +98,9 @@ class PartitionTask:
                     log.info("%s goes back to its checkpoint: %r", name, error)
                     await asyncio.sleep(0 if self._stopping else _RETRY_S)
                 finally:
+                    if self._saving:
+                        self._saving.cancel()
+                        self._saving = None
                     with suppress(TimeoutError):
                         await asyncio.wait_for(self._checkpoints.close(), 2)
         finally:
@@ -119,7 +124,7 @@ class PartitionTask:
         partition = self._source.partition
         self._handler = await asyncio.to_thread(self._kind, self._shared, partition, stored)
         self._position = self._saved = position
-        self._saved_at = time.monotonic()
+        self._save_at = time.monotonic()
         self.ready.set()
 
     async def _serve(self) -> None:
@@ -143,7 +148,9 @@ class PartitionTask:
             await self._process(run)
             await self._save_if_due()
             self._shared.metrics.progressed(self.stage, self._source.partition)
-        await self._save()
+        await self._finish_saving()
+        self._start_saving()
+        await self._finish_saving()
 
     async def _next_batch(self) -> list[Message]:
         """What is there, without waiting for more; nothing, if a while passes with no record."""
@@ -191,11 +198,20 @@ class PartitionTask:
                 metrics.turn_took(max(0, now - arrived))
 
     async def _save_if_due(self) -> None:
-        if time.monotonic() - self._saved_at >= _CHECKPOINT_S:
-            await self._save()
+        """The save goes on beside the next batches. Its failure is raised here, one call later."""
+        if self._saving and self._saving.done():
+            await self._finish_saving()
+        if not self._saving and time.monotonic() >= self._save_at:
+            self._start_saving()
 
-    async def _save(self) -> None:
+    def _start_saving(self) -> None:
+        # Spread out, so that the partitions do not all save at the same moment.
+        self._save_at = time.monotonic() + _CHECKPOINT_S * random.uniform(0.6, 1.2)
         if self._position != self._saved:
-            await self._checkpoints.save(self._position, *self._handler.take_changes())
-            self._saved = self._position
-        self._saved_at = time.monotonic()
+            save = self._checkpoints.save(self._position, *self._handler.take_changes())
+            self._saving, self._saved = asyncio.create_task(save), self._position
+
+    async def _finish_saving(self) -> None:
+        saving, self._saving = self._saving, None
+        if saving:
+            await saving
