@@ -1,64 +1,21 @@
 """The command line."""
 
 import argparse
-import math
-import re
 from importlib.metadata import version
 from pathlib import Path
 
+from streamproc.cli import experiment, train
+from streamproc.cli.values import (
+    above_zero,
+    alert_time,
+    mission_name,
+    port,
+    positive,
+    retention_ms,
+    stage_list,
+)
 from streamproc.records.scheme import STAGES
-from streamproc.records.turns import AlertTimes
 from streamproc.transcripts.options import FORMATS
-
-DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-
-
-def positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
-    return int(text)
-
-
-def port(text: str) -> int:
-    if not 0 <= (number := int(text)) < 65536:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a port")
-    return number
-
-
-def above_zero(text: str) -> float:
-    if not 0 < (number := float(text)) < math.inf:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")
-    return number
-
-
-def mission_name(text: str) -> str:
-    if not 0 < len(text.strip()) <= 256 or not text.isprintable():
-        raise argparse.ArgumentTypeError("a mission's name has 1 to 256 printable characters")
-    return text.strip()
-
-
-def stage_list(text: str) -> list[str]:
-    names = [name.strip().lower() for name in text.split(",")]
-    if not set(names) <= set(STAGES):
-        raise argparse.ArgumentTypeError(f"the stages are {','.join(STAGES)}")
-    return [stage for stage in STAGES if stage in names]
-
-
-def retention_ms(text: str) -> int:
-    if text == "forever":
-        return -1
-    if not (match := re.fullmatch(r"([1-9]\d{0,4})([hd])", text)):
-        raise argparse.ArgumentTypeError("give hours or days, such as 36h or 90d, or forever")
-    return int(match[1]) * 3_600_000 * (24 if match[2] == "d" else 1)
-
-
-def alert_time(text: str) -> tuple[str, float]:
-    name, _, seconds = text.partition("=")
-    name = name.strip().removeprefix("alert.").replace("-", "_")
-    if name not in AlertTimes.__struct_fields__ or not re.fullmatch(r"\d{1,6}(\.\d+)?", seconds):
-        names = ", ".join(AlertTimes.__struct_fields__)
-        raise argparse.ArgumentTypeError(f"give NAME=SECONDS, where NAME is one of {names}")
-    return name, float(seconds)
 
 
 def parser() -> argparse.ArgumentParser:
@@ -79,9 +36,10 @@ def parser() -> argparse.ArgumentParser:
     _feed(command("feed", "feed", "send transcripts to the service or to Kafka"))
     _tail(command("tail", "tail", "print a Kafka topic from its start, without repeats"))
     _export(command("export", "export", "write the logs and the debrief of a mission"))
-    _train(command("train", "train", "train a model on label files"))
+    train.add_arguments(command("train", "train", "train a model on label files"))
     _eval(command("eval", "evaluate", "score a model on label files"))
     _corpus(command("corpus", "corpus", "join the project's labels to the public text"))
+    experiment.add_commands(commands.add_parser("experiment", help="run a paper's method"))
     return root
 
 
@@ -256,26 +214,6 @@ def _export(command: argparse.ArgumentParser) -> None:
     _model(command)
     _timeout(command)
     _kafka(command)
-
-
-def _train(command: argparse.ArgumentParser) -> None:
-    command.add_argument(
-        "paths",
-        nargs="+",
-        type=Path,
-        metavar="PATH",
-        help="label files, or folders; of a folder with train/ subfolders only those are read",
-    )
-    command.add_argument("--out", type=Path, required=True, metavar="DIR", help="the model folder")
-    command.add_argument(
-        "--tradr",
-        type=Path,
-        metavar="DIR",
-        help="the public TRADR tables, for the eight German act classes and the order slots",
-    )
-    command.add_argument("--encoder", default=DEFAULT_ENCODER, help="a hub name or a folder")
-    command.add_argument("--epochs", type=positive, default=18, help="default: %(default)s")
-    command.add_argument("--seed", type=int, default=0, help="default: %(default)s")
 
 
 def _eval(command: argparse.ArgumentParser) -> None:

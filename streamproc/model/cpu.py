@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from streamproc.model.backend import RoleQuery
 from streamproc.model.decoding import Scores
 from streamproc.model.folder import ROLES, WORDS, Manifest
+from streamproc.model.labels import role_offsets
 from streamproc.model.pieces import Pieces
 from streamproc.model.spans import role_candidates
 
@@ -43,7 +44,7 @@ class OnnxBackend:
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self._words, self._roles = Graph(folder / WORDS), Graph(folder / ROLES)
-        self._offsets = manifest.labels.role_offsets
+        self._offsets = role_offsets(manifest.labels.frames)
 
     def words(self, inputs: Sequence[Pieces]) -> list[list[Scores]]:
         return [

@@ -16,7 +16,8 @@ from streamproc.errors import DeviceError
 from streamproc.model.backend import RoleQuery
 from streamproc.model.decoding import Scores
 from streamproc.model.folder import Manifest
-from streamproc.model.pieces import END, START, UNKNOWN, Pieces
+from streamproc.model.labels import role_offsets
+from streamproc.model.pieces import Pieces
 from streamproc.model.spans import role_candidates
 from streamproc.model.weights import load_network
 
@@ -49,7 +50,7 @@ class TorchBackend:
         for layer in self._network.encoder.modules():
             if isinstance(layer, torch.nn.Linear):
                 layer.to(dtype)
-        self._offsets = np.array(manifest.labels.role_offsets)
+        self._offsets = np.array(role_offsets(manifest.labels.frames))
         self._width = self._network.shape.width
         self._layers = self._network.word_heads.layers
         self._lock = threading.Lock()
@@ -60,7 +61,7 @@ class TorchBackend:
                     for rows in _GRAPH_ROWS:
                         self._capture(rows, length)
         # The first call of each pass loads its kernels.
-        vectors, *_ = self.words([Pieces([START, UNKNOWN, UNKNOWN, END], [1, 2], [1, 2])])[0]
+        vectors, *_ = self.words([Pieces([0, 1, 2, 3], [1, 2], [1, 2])])[0]
         self.roles([RoleQuery(vectors, [0], [int(np.diff(self._offsets).argmax())])])
 
     @contextmanager

@@ -1,6 +1,7 @@
 """The label inventory of a model, and where each label sits in the network's outputs."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 
@@ -23,6 +24,11 @@ class FrameRoles:
         return self.core + self.other
 
 
+def role_offsets(frames: Sequence[FrameRoles]) -> list[int]:
+    """Frame `f` owns the (frame, role) pairs from entry `f` up to entry `f + 1`."""
+    return [0, *accumulate(len(frame.roles) for frame in frames)]
+
+
 @dataclass(frozen=True)
 class Labels:
     acts: list[str]
@@ -31,11 +37,7 @@ class Labels:
     spanned_events: list[str]
     slots: list[str]
     frames: list[FrameRoles]
-
-    @cached_property
-    def role_offsets(self) -> list[int]:
-        """Frame `f` owns the (frame, role) pairs from entry `f` up to entry `f + 1`."""
-        return [0, *accumulate(len(frame.roles) for frame in self.frames)]
+    framenet: list[FrameRoles] = field(default_factory=list)
 
     @cached_property
     def utterance_outputs(self) -> tuple[slice, slice, slice]:

@@ -1,5 +1,6 @@
 """The network, defined once in torch. Training runs batches; export traces one turn."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
@@ -7,12 +8,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from streamproc.model.context import FEATURES, MEMORY_WIDTH, WINDOW
-from streamproc.model.labels import OUTSIDE, Labels
+from streamproc.model.labels import OUTSIDE, FrameRoles, Labels, role_offsets
 from streamproc.model.spans import MAX_ROLE_WORDS
 
 _DROPOUT = 0.15
 _MAX_DISTANCE = 12
 _CORE_RANKS = 4
+NO_ROLE = -1e4
 
 
 @dataclass(frozen=True)
@@ -73,11 +75,21 @@ class Encoder(nn.Module):
 
     def __init__(self, shape: EncoderShape) -> None:
         super().__init__()
+        self.shape = shape
         self.pieces = nn.Embedding(shape.pieces, shape.width)
         self.positions = nn.Embedding(shape.positions, shape.width)
         self.norm = nn.LayerNorm(shape.width, shape.norm_epsilon)
         self.layers = nn.ModuleList(EncoderLayer(shape) for _ in range(shape.layers))
         self.dropout = Dropout(0.1)
+
+    def layer_outputs(self, ids: Tensor, positions: Tensor, mask: Tensor | None) -> list[Tensor]:
+        """Each layer's vector for each piece. `mask` is added to packed rows' attention scores."""
+        pieces = self.dropout(self.norm(self.pieces(ids) + self.positions(positions)))
+        outputs = []
+        for layer in self.layers:
+            pieces = layer(pieces, mask)
+            outputs.append(pieces)
+        return outputs
 
     def forward(
         self,
@@ -87,14 +99,10 @@ class Encoder(nn.Module):
         last: Tensor,
         mask: Tensor | None = None,
     ) -> Tensor:
-        """A vector for each word. `mask` is added to the attention scores of packed rows."""
-        pieces = self.dropout(self.norm(self.pieces(ids) + self.positions(positions)))
-        outputs = []
-        for layer in self.layers:
-            pieces = layer(pieces, mask)
-            outputs.append(pieces)
+        """A vector for each word."""
+        outputs = self.layer_outputs(ids, positions, mask)
         # A sentence encoder's top layer blurs its words; the layers below keep their syntax.
-        pieces = pieces + outputs[(2 * len(outputs) - 1) // 3]
+        pieces = outputs[-1] + outputs[(2 * len(outputs) - 1) // 3]
         # The last piece is the head of a German compound.
         words: Tensor = pieces.index_select(0, first) + pieces.index_select(0, last)
         return functional.layer_norm(words, self.norm.normalized_shape)
@@ -127,16 +135,22 @@ class WordHeads(nn.Module):
         return boundaries[:, 0].float(), tags, targets, negations, frames[:, 2:].log_softmax(-1)
 
 
+def role_names(frames: Sequence[FrameRoles]) -> dict[str, int]:
+    """The row of each role name in `RoleHead.name`."""
+    names = sorted({role for frame in frames for role in frame.roles})
+    return {name: row for row, name in enumerate(names)}
+
+
 class RoleHead(nn.Module):
     """Scores spans as roles, after reading the utterance once for each target."""
 
     def __init__(
-        self, width: int, labels: Labels, hidden: int = 192, span_width: int = 160
+        self, width: int, frames: Sequence[FrameRoles], hidden: int = 192, span_width: int = 160
     ) -> None:
         super().__init__()
         self.word = nn.Linear(width, hidden)
         self.target = nn.Linear(width, hidden)
-        self.frame = nn.Embedding(len(labels.frames), hidden)
+        self.frame = nn.Embedding(len(frames), hidden)
         self.distance = nn.Embedding(2 * _MAX_DISTANCE + 1, hidden)
         self.reader = nn.GRU(hidden, hidden, batch_first=True, bidirectional=True)
         self.ends = nn.Linear(3 * hidden, 3 * span_width)
@@ -144,17 +158,19 @@ class RoleHead(nn.Module):
         self.dropout = Dropout(0.25)
         # A role's vector is the sum of its name's and its rank's, so that a rare subject role
         # such as Healer learns from every other subject.
-        names = sorted({role for frame in labels.frames for role in frame.roles})
+        names = role_names(frames)
         self.name = nn.Embedding(len(names), span_width)
         self.rank = nn.Embedding(_CORE_RANKS + 1, span_width)
         self.any_role = nn.Linear(span_width, 1)
         pairs = [
-            (names.index(role), min(place, _CORE_RANKS - 1) if role in frame.core else _CORE_RANKS)
-            for frame in labels.frames
+            (names[role], min(place, _CORE_RANKS - 1) if role in frame.core else _CORE_RANKS)
+            for frame in frames
             for place, role in enumerate(frame.roles)
         ]
-        self.pairs: Tensor
-        self.register_buffer("pairs", torch.tensor(pairs).T, persistent=False)
+        alike = {pair: number for number, pair in enumerate(pairs)}
+        self.pairs = nn.Buffer(torch.tensor(pairs).T, persistent=False)
+        self.alike = nn.Buffer(torch.tensor([alike[pair] for pair in pairs]), persistent=False)
+        self.offsets = nn.Buffer(torch.tensor(role_offsets(frames)), persistent=False)
         for table in (self.frame, self.distance, self.length):
             nn.init.normal_(table.weight, std=0.3)
         for table in (self.name, self.rank):
@@ -192,6 +208,23 @@ class RoleHead(nn.Module):
         roles = self.name(self.pairs[0][pairs]) + self.rank(self.pairs[1][pairs])
         scores: Tensor = (span @ roles.T).float() + self.any_role(span).float()
         return scores
+
+    def own_scores(
+        self,
+        words: Tensor,
+        grid: Tensor,
+        targets: Tensor,
+        frames: Tensor,
+        spans: Tensor,
+        lengths: Tensor,
+    ) -> Tensor:
+        """Scores each span for the roles of its own target's frame, padded with `NO_ROLE`."""
+        begins, ends = self.offsets[frames, None], self.offsets[frames + 1, None]
+        own = begins + torch.arange(int((ends - begins).max()), device=words.device)
+        pairs, columns = torch.unique(self.alike[own.minimum(ends - 1)], return_inverse=True)
+        owners = spans[0] // grid.shape[1]
+        scores = self.forward(words, grid, targets, frames, spans, pairs, lengths)
+        return scores.gather(1, columns[owners]).masked_fill((own >= ends)[owners], NO_ROLE)
 
     def _read(self, cells: Tensor, lengths: Tensor | None) -> Tensor:
         if lengths is None:
@@ -243,6 +276,19 @@ class ContextHead(nn.Module):
         return scores[:, :-2], torch.cat([scores[:, -2:], pointers.flatten(1)], -1)
 
 
+class FrameNetHeads(nn.Module):
+    """The `framenet` profile. It shares the encoder alone: its conventions are not radio's."""
+
+    def __init__(self, width: int, frames: Sequence[FrameRoles]) -> None:
+        super().__init__()
+        self.target = _perceptron(width, 256, 1)
+        self.frames = _perceptron(width, 512, len(frames))
+        self.role_head = RoleHead(width, frames, span_width=192)
+
+    def forward(self, words: Tensor) -> tuple[Tensor, Tensor]:
+        return self.target(words)[:, 0].float(), self.frames(words).float()
+
+
 class Network(nn.Module):
     def __init__(self, shape: EncoderShape, labels: Labels) -> None:
         super().__init__()
@@ -250,5 +296,6 @@ class Network(nn.Module):
         self.labels = labels
         self.encoder = Encoder(shape)
         self.word_heads = WordHeads(shape.width, labels)
-        self.role_head = RoleHead(shape.width, labels)
+        self.role_head = RoleHead(shape.width, labels.frames)
         self.context_head = ContextHead(shape.width, labels)
+        self.framenet = FrameNetHeads(shape.width, labels.framenet) if labels.framenet else None

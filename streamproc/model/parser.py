@@ -1,6 +1,5 @@
 """The model as the stages use it: text in, labels with code-point offsets out."""
 
-import json
 import math
 import os
 from collections import defaultdict
@@ -31,7 +30,7 @@ from streamproc.model.decoding import (
 )
 from streamproc.model.folder import BUNDLED, CONTEXT, VOCABULARY, read_manifest
 from streamproc.model.labels import CALLSIGN_KINDS, OUTSIDE
-from streamproc.model.pieces import Vocabulary
+from streamproc.model.pieces import vocabulary_from_json
 from streamproc.model.spans import role_candidates
 from streamproc.model.words import Span, spoken_words, written_end
 
@@ -120,7 +119,7 @@ class Model:
         self.folder = BUNDLED if folder is None else Path(folder)
         self.manifest = read_manifest(self.folder)
         self.name, self.labels = self.manifest.name, self.manifest.labels
-        self.vocabulary = Vocabulary(json.loads((self.folder / VOCABULARY).read_bytes()))
+        self.vocabulary = vocabulary_from_json((self.folder / VOCABULARY).read_text("utf-8"))
         self.backend = load_backend(self.folder, self.manifest, device)
 
     @property

@@ -37,11 +37,11 @@ class FrameLabel(msgspec.Struct, frozen=True):
 
 
 class LabelledUtterance(msgspec.Struct, frozen=True):
-    """`act` is None for a row that is labelled with `slots` alone."""
+    """`act` is None where only `frames` or only `slots` are labelled."""
 
     id: int
     text: str
-    act: str | None
+    act: str | None = None
     speaker: str | None = None
     addressee: str | None = None
     callsigns: tuple[CallsignLabel, ...] = ()

@@ -17,7 +17,7 @@ from streamproc.model.context import FEATURES, MEMORY_WIDTH, WINDOW
 from streamproc.model.folder import GRAPHS
 from streamproc.model.network import Network
 from streamproc.training.examples import Example
-from streamproc.training.losses import pack
+from streamproc.training.packing import pack
 
 _SMOOTHING = 0.6
 _SMALL_TENSOR = 4096
@@ -119,7 +119,7 @@ def _input_peaks(network: Network, examples: Sequence[Example]) -> dict[str, NDA
     ]
     with torch.no_grad():
         for example in examples:
-            ids, positions, first, last, _ = pack([example])
+            ids, positions, first, last, _ = pack([example.pieces])
             used = len(example.pieces.ids)
             network.encoder(ids[:used], positions[:used], first, last)
     for hook in hooks:

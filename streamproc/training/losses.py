@@ -9,42 +9,18 @@ from torch import Tensor
 from torch.nn import functional
 
 from streamproc.model.context import MEMORY_WIDTH, WINDOW, addressee_options, context_features
-from streamproc.model.labels import BEGIN, CALLSIGN_KINDS, INSIDE, OUTSIDE
+from streamproc.model.labels import BEGIN, CALLSIGN_KINDS, INSIDE, OUTSIDE, role_offsets
 from streamproc.model.network import Network
 from streamproc.model.spans import role_candidates
 from streamproc.records.scheme import BROADCAST
 from streamproc.training.corpus import LabelledUtterance
 from streamproc.training.examples import Example, Part
+from streamproc.training.packing import pack
 
 _UNLABELLED = -100
-_MIN_ROW_PIECES = 48
 
 Placed = list[tuple[int, Part]]
 """Each utterance of a batch, with the number of its first word."""
-
-
-def pack(examples: Sequence[Example]) -> tuple[Tensor, ...]:
-    """The encoder's inputs, with turns packed into rows in which they cannot see each other."""
-    width = max(_MIN_ROW_PIECES, *(len(example.pieces.ids) for example in examples))
-    filled: list[int] = []
-    starts = {}
-    for number in sorted(range(len(examples)), key=lambda n: -len(examples[n].pieces.ids)):
-        size = len(examples[number].pieces.ids)
-        row = next((row for row, used in enumerate(filled) if used + size <= width), len(filled))
-        filled += [0] * (row == len(filled))
-        starts[number] = row * width + filled[row]
-        filled[row] += size
-    ids, positions, owners = np.zeros((3, len(filled) * width), np.int64)
-    first, last = [], []
-    for number, example in enumerate(examples):
-        start, pieces = starts[number], example.pieces
-        cells = slice(start, start + len(pieces.ids))
-        ids[cells], positions[cells], owners[cells] = pieces.ids, range(len(pieces.ids)), number + 1
-        first += [start + place for place in pieces.first]
-        last += [start + place for place in pieces.last]
-    rows = owners.reshape(-1, 1, width, 1)
-    mask = torch.as_tensor(rows != rows.swapaxes(2, 3)).bfloat16() * -1e4
-    return *map(torch.as_tensor, (ids, positions, first, last)), mask
 
 
 def _grid(rows: Placed) -> tuple[Tensor, Tensor]:
@@ -77,7 +53,7 @@ class Objective:
         self._tradr_acts = self._tradr_act_shares(utterances)
 
     def __call__(self, examples: Sequence[Example]) -> dict[str, Tensor]:
-        words = self._network.encoder(*pack(examples))
+        words = self._network.encoder(*pack([example.pieces for example in examples]))
         placed: Placed = []
         uncut: Placed = []
         turn_starts, start = [], 0
@@ -149,7 +125,7 @@ class Objective:
         if not rows:
             return words.new_zeros(())
         grid, lengths = _grid([(start, part) for start, part, _, _ in rows])
-        offsets = self._labels.role_offsets
+        offsets = role_offsets(self._labels.frames)
         targets, spans, owners, gold = [], [], [], []
         for row, (start, part, label, frame) in enumerate(rows):
             target = part.word_span(label.target)[0]

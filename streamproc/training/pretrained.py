@@ -1,77 +1,118 @@
-"""Loads a pretrained encoder and cuts its vocabulary to English and German."""
+"""Loads a pretrained encoder from the hub or a folder."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import torch
 import wordfreq
 from huggingface_hub import hf_hub_download
+from huggingface_hub.errors import HFValidationError
 from safetensors.torch import load_file
+from tokenizers import Tokenizer
+from torch import Tensor
 
 from streamproc.errors import ModelError
-from streamproc.model.labels import Labels
-from streamproc.model.network import EncoderShape, Network
-from streamproc.model.pieces import UNKNOWN, Vocabulary
+from streamproc.model.network import Encoder, EncoderShape
+from streamproc.model.pieces import UNKNOWN, HubVocabulary, UnigramVocabulary, Vocabulary
 from streamproc.model.words import split_words
-from streamproc.training.examples import MAX_TURN_PIECES
 
-# 10 MB of int8 embeddings, which leaves room for more heads in a 40 MB package.
+# 10 MB of int8 embeddings, which leaves room for the heads in a 40 MB package.
 _PIECES = 26_000
 _COMMON_WORDS = 60_000
-_LAYER_NAMES = {
-    "attended": "attention.output.dense",
-    "attention_norm": "attention.output.LayerNorm",
-    "widen": "intermediate.dense",
-    "narrow": "output.dense",
-    "output_norm": "output.LayerNorm",
+_POSITIONS = 512
+# The architectures that are BERT under other names, with the row of each one's first position.
+_FIRST_POSITION = {
+    "bert": 0,
+    "camembert": 2,
+    "distilbert": 0,
+    "electra": 0,
+    "roberta": 2,
+    "xlm-roberta": 2,
+}
+_RENAMED = {
+    r"^(camembert|distilbert|electra|roberta|bert)\.": "",
+    r"^(encoder|transformer)\.layer\.": "layers.",
+    r"^embeddings\.LayerNorm": "norm",
+    r"attention\.(self\.(q|k|v)\w+|(q|k|v)_lin)": r"\2\3",
+    r"attention\.(output\.dense|out_lin)": "attended",
+    r"attention\.output\.LayerNorm|sa_layer_norm": "attention_norm",
+    r"intermediate\.dense|ffn\.lin1": "widen",
+    r"output\.dense|ffn\.lin2": "narrow",
+    r"output\.LayerNorm|output_layer_norm": "output_norm",
+    r"gamma$": "weight",
+    r"beta$": "bias",
 }
 
 
-def load_pretrained(name: str, labels: Labels, texts: Iterable[str]) -> tuple[Network, Vocabulary]:
-    """A network with fresh heads on the encoder `name`, a hub name or a folder."""
+def load_encoder(name: str, texts: Iterable[str]) -> tuple[Encoder, Vocabulary]:
+    """XLM-R's vocabulary of 250,000 pieces is cut to English, German and those of `texts`."""
+    config = json.loads(_fetch(name, "config.json").read_bytes())
+    kind = config.get("model_type")
+    if kind not in _FIRST_POSITION or config.get("hidden_act", "gelu") != "gelu":
+        raise ModelError(f"{name} is a {kind}; an encoder is one of {', '.join(_FIRST_POSITION)}")
+    vocabulary, kept = _vocabulary(json.loads(_fetch(name, "tokenizer.json").read_bytes()), texts)
+    source = {_renamed(k): v for k, v in load_file(_fetch(name, "model.safetensors")).items()}
+    try:
+        weights = _embeddings(source, kept, _FIRST_POSITION[kind])
+        shape = EncoderShape(
+            pieces=len(weights["pieces.weight"]),
+            positions=len(weights["positions.weight"]),
+            width=source["layers.0.widen.weight"].shape[1],
+            feed_forward=source["layers.0.widen.weight"].shape[0],
+            attention_heads=config.get("num_attention_heads") or config["n_heads"],
+            layers=config.get("num_hidden_layers") or config["n_layers"],
+            norm_epsilon=config.get("layer_norm_eps", 1e-12),
+        )
+        encoder = Encoder(shape)
+        for key in encoder.state_dict().keys() - weights.keys():
+            parts = [key.replace("qkv", part) for part in "qkv"] if "qkv" in key else [key]
+            weights[key] = torch.cat([source[part] for part in parts])
+        encoder.load_state_dict(weights)
+    except (KeyError, RuntimeError) as error:
+        raise ModelError(f"{name}: its weights are not those of a {kind}: {error}") from error
+    return encoder, vocabulary
 
-    def fetch(file: str) -> Path:
+
+def _fetch(name: str, file: str) -> Path:
+    try:
         return Path(name, file) if Path(name).is_dir() else Path(hf_hub_download(name, file))
+    except (OSError, HFValidationError) as error:
+        cause = str(error).splitlines()[0]
+        raise ModelError(f"{name} is no folder, and the hub gave no {file}: {cause}") from error
 
-    config = json.loads(fetch("config.json").read_bytes())
-    tokenizer = json.loads(fetch("tokenizer.json").read_bytes())["model"]
-    if config["model_type"] != "bert" or tokenizer.get("unk_id") != UNKNOWN:
-        raise ModelError(f"{name}: the encoder must be a BERT with XLM-R's unigram vocabulary")
-    full = Vocabulary(tokenizer["vocab"])
-    kept = _useful_pieces(full, texts)
-    shape = EncoderShape(
-        pieces=len(kept),
-        positions=min(config["max_position_embeddings"], 2 * MAX_TURN_PIECES),
-        width=config["hidden_size"],
-        feed_forward=config["intermediate_size"],
-        attention_heads=config["num_attention_heads"],
-        layers=config["num_hidden_layers"],
-        norm_epsilon=config["layer_norm_eps"],
-    )
-    source = load_file(fetch("model.safetensors"))
-    positions = source["embeddings.position_embeddings.weight"][: shape.positions]
-    weights = {
-        "pieces.weight": source["embeddings.word_embeddings.weight"][kept],
-        "positions.weight": positions + source["embeddings.token_type_embeddings.weight"][0],
+
+def _renamed(key: str) -> str:
+    for theirs, ours in _RENAMED.items():
+        key = re.sub(theirs, ours, key)
+    return key
+
+
+def _embeddings(source: dict[str, Tensor], kept: list[int] | None, first: int) -> dict[str, Tensor]:
+    pieces = source["embeddings.word_embeddings.weight"]
+    positions = source["embeddings.position_embeddings.weight"][first : first + _POSITIONS]
+    segments = source.get("embeddings.token_type_embeddings.weight", torch.zeros(1))
+    return {
+        "pieces.weight": pieces[kept] if kept else pieces,
+        "positions.weight": positions + segments[0],
     }
-    for kind in ("weight", "bias"):
-        weights[f"norm.{kind}"] = source[f"embeddings.LayerNorm.{kind}"]
-        for layer in range(shape.layers):
-            prefix = f"encoder.layer.{layer}"
-            weights[f"layers.{layer}.qkv.{kind}"] = torch.cat(
-                [source[f"{prefix}.attention.self.{p}.{kind}"] for p in ("query", "key", "value")]
-            )
-            for ours, theirs in _LAYER_NAMES.items():
-                weights[f"layers.{layer}.{ours}.{kind}"] = source[f"{prefix}.{theirs}.{kind}"]
-    network = Network(shape, labels)
-    network.encoder.load_state_dict(weights)
+
+
+def _vocabulary(
+    stored: dict[str, Any], texts: Iterable[str]
+) -> tuple[Vocabulary, list[int] | None]:
+    if stored["model"].get("unk_id") != UNKNOWN:
+        return HubVocabulary(Tokenizer.from_str(json.dumps(stored))), None
+    full = UnigramVocabulary(stored["model"]["vocab"])
+    kept = _useful_pieces(full, texts)
     entries = [(full.entries[piece][0], round(full.entries[piece][1], 3)) for piece in kept]
-    return network, Vocabulary(entries)
+    return UnigramVocabulary(entries), kept
 
 
-def _useful_pieces(full: Vocabulary, texts: Iterable[str]) -> list[int]:
+def _useful_pieces(full: UnigramVocabulary, texts: Iterable[str]) -> list[int]:
     """Special pieces, Latin characters, the corpus's pieces, then those of common words."""
     needed = set(range(UNKNOWN + 1))
     needed.update(

@@ -1,0 +1,1 @@
+"""The methods of the three papers that the project rests on."""
