@@ -1,9 +1,12 @@
+import importlib.util
+import json
 import os
 import signal
 import subprocess
 
 import pytest
 import support
+from framenet_sample import write_framenet
 from hypothesis import HealthCheck, settings
 from kafka import KafkaProducer
 from local_broker import LocalBroker, NoBroker, check_tools, free_port
@@ -54,6 +57,51 @@ def say(pipeline):
         return result
 
     return send
+
+
+@pytest.fixture(scope="session")
+def small_encoder(model, tmp_path_factory):
+    """A one-layer BERT with random weights, in the hub's layout."""
+    if not importlib.util.find_spec("torch"):
+        pytest.skip("training needs the `train` extra: make .venv/.train")
+    import torch
+    from safetensors.torch import save_file
+
+    torch.manual_seed(0)
+    vocabulary = json.loads((model.folder / "vocabulary.json").read_bytes())
+    width, layer = 64, "encoder.layer.0"
+    tables = {"word": len(vocabulary), "position": 512, "token_type": 2}
+    weights = {
+        f"embeddings.{n}_embeddings.weight": torch.randn(rows, width) for n, rows in tables.items()
+    }
+    linears = [f"attention.self.{part}" for part in ("query", "key", "value")]
+    for name in (*linears, "attention.output.dense", "intermediate.dense", "output.dense"):
+        weights[f"{layer}.{name}.weight"] = torch.randn(width, width) * 0.05
+        weights[f"{layer}.{name}.bias"] = torch.randn(width) * 0.01
+    for name in ("embeddings", f"{layer}.attention.output", f"{layer}.output"):
+        weights[f"{name}.LayerNorm.weight"] = 1 + torch.randn(width) * 0.01
+        weights[f"{name}.LayerNorm.bias"] = torch.randn(width) * 0.01
+    config = {
+        "model_type": "bert",
+        "hidden_size": width,
+        "intermediate_size": width,
+        "num_attention_heads": 2,
+        "num_hidden_layers": 1,
+        "max_position_embeddings": 512,
+        "layer_norm_eps": 1e-12,
+    }
+    folder = tmp_path_factory.mktemp("encoder")
+    save_file(weights, folder / "model.safetensors")
+    (folder / "config.json").write_text(json.dumps(config))
+    (folder / "tokenizer.json").write_text(
+        json.dumps({"model": {"unk_id": 3, "vocab": vocabulary}})
+    )
+    return folder
+
+
+@pytest.fixture(scope="session")
+def small_framenet(tmp_path_factory):
+    return write_framenet(tmp_path_factory.mktemp("framenet"))
 
 
 @pytest.fixture
