@@ -32,7 +32,9 @@ def run(args: argparse.Namespace) -> int:
                 figures = {name: round(figure, 2) for name, figure in scored.figures().items()}
                 counts = {name: asdict(counts) for name, counts in scored.counts.items()}
                 head = {"set": str(path), "model": model.name, "turns": turns}
-                print(json.dumps(head | {"scores": figures, "counts": counts}))
+                errors = {name: round(e, 4) for name, e in scored.calibration_errors().items()}
+                body = {"scores": figures, "counts": counts, "calibration_error": errors}
+                print(json.dumps(head | body))
         else:
             size = sum(len(dialogue.utterances) for dialogue in dialogues)
             print(f"{path}: {size} utterances, model {model.name}")
@@ -49,3 +51,5 @@ def _print_table(single: Scores, joined: Scores) -> None:
         counts = single.counts[name]
         tally = f"   {counts.right}/{counts.found}/{counts.gold}" if counts.gold else ""
         print(f"  {name + ' ' + measure:24}{first}{figure:8.1f}{tally}")
+    for name, error in single.calibration_errors().items():
+        print(f"  {name + ' calibration error':24}{error:7.3f}")

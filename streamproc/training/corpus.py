@@ -50,6 +50,11 @@ class LabelledUtterance(msgspec.Struct, frozen=True):
     tradr_act: str | None = None
     slots: tuple[RoleLabel, ...] | None = None
 
+    @property
+    def has_frame_labels(self) -> bool:
+        """Whether empty `frames` say that there is none, and not that no one looked."""
+        return bool(self.act or self.frames) or (self.slots is None and self.tradr_act is None)
+
     def spans(self) -> Iterator[Span]:
         yield from (sign.span for sign in self.callsigns)
         yield from (event.span for event in self.events if event.span)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from msgspec.structs import replace
 
@@ -15,6 +16,7 @@ from streamproc.records.scheme import EVENTS
 from streamproc.records.turns import Turn
 from streamproc.runtime.embedded import Pipeline
 from streamproc.training.corpus import Dialogue, LabelledUtterance, speaker_runs
+from streamproc.training.statistics import calibration_error
 
 Placed = list[tuple[int, LabelledUtterance]]
 """The labelled utterances of a turn, each with the offset of its text."""
@@ -46,6 +48,13 @@ class Counts:
 class Scores:
     counts: dict[str, Counts] = field(default_factory=lambda: defaultdict(Counts))
     tradr_classes: dict[str, Counts] = field(default_factory=lambda: defaultdict(Counts))
+    confidences: dict[str, list[tuple[float, bool]]] = field(
+        default_factory=lambda: {"frame": [], "event": []}
+    )
+    """The confidence of each frame and event that was found, and whether it was right."""
+
+    def calibration_errors(self) -> dict[str, float]:
+        return {name: calibration_error(found) for name, found in self.confidences.items() if found}
 
     def figures(self) -> dict[str, float]:
         figures = {name: counts.f1 for name, counts in self.counts.items() if counts.gold}
@@ -62,7 +71,7 @@ def score(
     scores = Scores()
     for dialogue in dialogues:
         utterances = dialogue.utterances
-        runs = speaker_runs(dialogue) if joined else [[place] for place in range(len(utterances))]
+        runs = _joined_runs(dialogue) if joined else [[place] for place in range(len(utterances))]
         turn_of = {
             utterances[place].id: str(turn) for turn, run in enumerate(runs) for place in run
         }
@@ -87,12 +96,24 @@ def score(
                 placed.append((offset, utterances[place]))
                 offset += len(utterances[place].text) + 1
             _score_acts(scores, result.frames, placed, speakers)
+            if placed[0][1].has_frame_labels:
+                _score_frames(scores, result.frames, placed)
             if placed[0][1].act:
                 _score_spans(scores, result.frames, placed)
                 _score_events(scores, result.events, placed, turn_of)
             if placed[0][1].slots is not None:
                 _score_slots(scores, result.frames, placed)
     return scores
+
+
+def _joined_runs(dialogue: Dialogue) -> list[list[int]]:
+    """A turn is scored as a whole, so its utterances must carry the same kinds of label."""
+
+    def kinds(place: int) -> tuple[bool, ...]:
+        utterance = dialogue.utterances[place]
+        return utterance.act is None, utterance.has_frame_labels, utterance.slots is None
+
+    return [list(alike) for run in speaker_runs(dialogue) for _, alike in groupby(run, kinds)]
 
 
 def _moved(span: Span, offset: int) -> Span:
@@ -118,12 +139,14 @@ def _score_acts(scores: Scores, turn: ParsedTurn, placed: Placed, speakers: bool
                 scores.tradr_classes[act].add({act} & {found.tradr_act}, {act} & {gold.tradr_act})
 
 
-def _score_spans(scores: Scores, turn: ParsedTurn, placed: Placed) -> None:
+def _score_frames(scores: Scores, turn: ParsedTurn, placed: Placed) -> None:
     found = [frame for utterance in turn.utterances for frame in utterance.frames]
     gold = [(offset, frame) for offset, utterance in placed for frame in utterance.frames]
-    scores.counts["frame"].add(
-        ((f.target.start, f.frame) for f in found), ((at + f.target[0], f.frame) for at, f in gold)
-    )
+    targets = {(at + f.target[0], f.frame) for at, f in gold}
+    scores.counts["frame"].add(((f.target.start, f.frame) for f in found), targets)
+    scores.confidences["frame"] += [
+        (f.confidence, (f.target.start, f.frame) in targets) for f in found
+    ]
     scores.counts["role"].add(
         ((f.target.start, f.frame, r.role, (r.start, r.end)) for f in found for r in f.roles),
         (
@@ -136,6 +159,9 @@ def _score_spans(scores: Scores, turn: ParsedTurn, placed: Placed) -> None:
         (f.target.start for f in found if f.negated),
         (at + f.target[0] for at, f in gold if f.negated),
     )
+
+
+def _score_spans(scores: Scores, turn: ParsedTurn, placed: Placed) -> None:
     scores.counts["callsign"].add(
         ((s.kind, (s.start, s.end)) for u in turn.utterances for s in u.callsigns),
         ((s.kind, _moved(s.span, at)) for at, u in placed for s in u.callsigns),
@@ -158,13 +184,19 @@ def _score_spans(scores: Scores, turn: ParsedTurn, placed: Placed) -> None:
 def _score_events(
     scores: Scores, events: Sequence[Event], placed: Placed, turn_of: dict[int, str]
 ) -> None:
-    found = {(event.type, event.ref_turn) for event in events if event.type in EVENTS}
+    # Events that differ only in their unit or words are one item, as sure as the surest of them.
+    found = {
+        (event.type, event.ref_turn): event.confidence
+        for event in sorted(events, key=lambda event: event.confidence)
+        if event.type in EVENTS
+    }
     gold = {
         (event.type, None if event.ref is None else turn_of.get(event.ref))
         for _, utterance in placed
         for event in utterance.events
     }
     scores.counts["event"].add(found, gold)
+    scores.confidences["event"] += [(sure, item in gold) for item, sure in found.items()]
     scores.counts["event_type"].add((kind for kind, _ in found), (kind for kind, _ in gold))
     groups = {"task": "task.", "mayday": "mayday", "evacuation": "evacuation"}
     for name, prefix in (groups | {"victim": "finding.victim"}).items():
