@@ -6,16 +6,15 @@ from dataclasses import asdict
 
 from streamproc.model.parser import Model
 from streamproc.training import tradr
-from streamproc.training.corpus import read_dialogues
+from streamproc.training.corpus import read_sets
 from streamproc.training.scoring import Scores, score
 
 
 def run(args: argparse.Namespace) -> int:
+    labelled = [path for path in args.paths if path.suffix != ".csv"]
+    read = dict(zip(labelled, read_sets(labelled, "dev"), strict=True))
+    sets = {path: read.get(path) or [tradr.read_table(path)] for path in args.paths}
     model = Model(args.model, args.device)
-    sets = {
-        path: [tradr.read_table(path)] if path.suffix == ".csv" else read_dialogues([path], "dev")
-        for path in args.paths
-    }
     for path, dialogues in sets.items():
         scores = {
             turns: score(

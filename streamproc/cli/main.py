@@ -23,7 +23,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
     except StreamprocError as error:
-        warn(f"streamproc: {error}")
+        for line in f"streamproc: {error}".split("\n"):
+            warn(line)
         return _FAILED
     except OSError as error:
         warn(f"streamproc: {f'{error.filename}: {error.strerror}' if error.filename else error}")

@@ -24,6 +24,19 @@ Act = Literal[
 ]
 ACTS: tuple[str, ...] = get_args(Act)
 
+# In the order of the public TRADR tables' class numbers.
+TRADR_ACTS = (
+    "Absage",
+    "Einsatzbefehl",
+    "Information_geben",
+    "Information_nachfragen",
+    "Kontakt_Anfrage",
+    "Kontakt_Bestaetigung",
+    "Sonstiges",
+    "Zusage",
+)
+SLOTS = ("Einheit", "Auftrag", "Mittel", "Ziel", "Weg")
+
 KINDS = ("victim", "hazmat", "fire", "smoke", "structure", "object")
 SPANNED_EVENTS = (
     *(f"finding.{kind}" for kind in KINDS),

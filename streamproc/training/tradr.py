@@ -6,21 +6,13 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from streamproc.errors import InputError
+from streamproc.records import scheme
 from streamproc.records.scheme import SpeakerRole
 from streamproc.records.turns import Unit
 from streamproc.training.corpus import Dialogue, LabelledUtterance, RoleLabel
 
-ACTS = [
-    "Absage",
-    "Einsatzbefehl",
-    "Information_geben",
-    "Information_nachfragen",
-    "Kontakt_Anfrage",
-    "Kontakt_Bestaetigung",
-    "Sonstiges",
-    "Zusage",
-]
-SLOTS = ["Einheit", "Auftrag", "Mittel", "Ziel", "Weg"]
+ACTS = list(scheme.TRADR_ACTS)
+SLOTS = list(scheme.SLOTS)
 _LEADERS: dict[str, SpeakerRole] = {"MC": "MC", "TL": "TL", "ZF": "TL", "GF": "TL"}
 
 
