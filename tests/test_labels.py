@@ -1,7 +1,7 @@
-"""Label files, as `eval` reads them."""
+"""Label files, as `eval` reads them and `run --emit labels` writes them."""
 
 import pytest
-from support import ROOT, jsonl, records, streamproc
+from support import DEMO, DEMO_ROSTER, ROOT, demo_turns, jsonl, records, streamproc
 
 from streamproc.training.corpus import read_dialogues
 
@@ -121,3 +121,72 @@ def test_lines_keep_their_order_unless_the_header_says_otherwise(tmp_path):
 def test_corpus_has_no_fault():
     files = [f for f in (ROOT / "corpus").glob("*/*/*.jsonl") if b'"crc32"' not in f.read_bytes()]
     assert len(read_dialogues(files, "train")) == len(files) > 180
+
+
+@pytest.fixture(scope="module")
+def draft(tmp_path_factory):
+    done = streamproc("run", DEMO, "--roster", DEMO_ROSTER, "--emit", "labels")
+    assert done.returncode == 0
+    return write(tmp_path_factory.mktemp("draft") / "draft.jsonl", done.stdout.encode())
+
+
+def test_draft_is_least_confident_first_and_reads_back_in_spoken_order(draft):
+    header, *lines = records(draft.read_text(encoding="utf-8"))
+    confidences = [line["confidence"] for line in lines]
+    assert confidences == sorted(confidences)
+    assert confidences[0] < confidences[-1]
+    assert "IC" in [unit["id"] for unit in header["units"]]
+    (dialogue,) = read_dialogues([draft], "train")
+    spoken = " ".join(turn["text"] for turn in demo_turns())
+    assert " ".join(utterance.text for utterance in dialogue.utterances) == spoken
+
+
+def test_uncorrected_draft_scores_about_100(draft):
+    _, joined = records(streamproc("eval", "--json", draft).stdout)
+    for name in ("frame", "role", "act", "event", "callsign"):
+        assert joined["scores"][name] >= 95
+
+
+def test_draft_gives_offsets_only_where_words_are_ambiguous():
+    turns = jsonl({"text": "we found one adult"}, {"text": "we found a man and we found a dog"})
+    _, *lines = records(streamproc("run", "-", "--emit", "labels", stdin=turns).stdout)
+    lines.sort(key=lambda line: line["id"])
+    targets = [f["target"] for line in lines for f in line["frames"] if f["frame"] == "Locating"]
+    assert targets == ["found", [3, 8], [22, 27]]
+
+
+def test_draft_confidence_counts_a_cue_that_gave_no_event(draft):
+    turns = records(streamproc("run", DEMO, "--roster", DEMO_ROSTER, "--emit", "frames").stdout)
+    utterances = [utterance for turn in turns for utterance in turn["utterances"]]
+    lines = sorted(records(draft.read_text(encoding="utf-8"))[1:], key=lambda line: line["id"])
+    near_misses = 0
+    for line, utterance in zip(lines, utterances, strict=True):
+        stated = {event["type"] for event in line["events"]}
+        doubts = [
+            round(1 - c["confidence"], 3) for c in utterance["cues"] if c["type"] not in stated
+        ]
+        assert line["confidence"] <= min(
+            [1, *doubts, *(f["confidence"] for f in utterance["frames"])]
+        )
+        near_misses += line["confidence"] in doubts
+    assert near_misses
+
+
+def test_several_missions_need_a_folder_and_overwrite_nothing(tmp_path):
+    turns = jsonl(
+        {"mission": "a", "kind": "roster", "units": [{"id": "AT"}]},
+        {"mission": "a", "text": "eine Person gefunden"},
+        {"mission": "a", "text": "wir gehen", "final": False},
+        {"mission": "../b", "text": "verstanden"},
+    )
+    command = ("run", "-", "--emit", "labels", "--lang", "de")
+    assert "2 missions, and a label file holds one" in streamproc(*command, stdin=turns).stderr
+    assert streamproc(*command, "--out", tmp_path, stdin=turns).returncode == 0
+    read = read_dialogues([tmp_path], "train")
+    assert [(d.name, d.lang, len(d.units), len(d.utterances)) for d in read] == [
+        ("../b", "de", 0, 1),
+        ("a", "de", 1, 1),
+    ]
+    (tmp_path / "a.jsonl").write_text("corrected")
+    assert "may hold corrections" in streamproc(*command, "--out", tmp_path, stdin=turns).stderr
+    assert (tmp_path / "a.jsonl").read_text() == "corrected"

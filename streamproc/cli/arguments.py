@@ -99,9 +99,16 @@ def _run(command: argparse.ArgumentParser) -> None:
     _transcripts(command, "+")
     command.add_argument(
         "--emit",
-        choices=("events", "frames", "state"),
+        choices=("events", "frames", "state", "labels"),
         default="events",
-        help="what to print; state is printed at the end, once a mission (default: events)",
+        help="what to print; state comes at the end, once a mission, and so do labels, which are "
+        "a label file to correct (default: events)",
+    )
+    command.add_argument(
+        "--out", type=Path, metavar="DIR", help="with labels: write MISSION.jsonl files here"
+    )
+    command.add_argument(
+        "--lang", help="with labels: the language to note, such as de (default: en)"
     )
     command.add_argument(
         "--format",

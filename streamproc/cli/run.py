@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from streamproc.cli.console import warn, write_records
 from streamproc.cli.sources import Sources, roster_of
+from streamproc.errors import InputError
 from streamproc.model.parser import Model
 from streamproc.records.events import Event
 from streamproc.records.frames import ParsedTurn
 from streamproc.records.state import State
+from streamproc.records.turns import Control, Turn
 from streamproc.runtime.embedded import Pipeline, Result
 
 
@@ -20,34 +22,51 @@ def new_pipeline(args: argparse.Namespace) -> Pipeline:
     return Pipeline(roster=roster_of(args) or (), model=model, alerts=dict(args.alert))
 
 
-def results(sources: Sources, pipeline: Pipeline) -> Iterator[Result]:
+def steps(sources: Sources, pipeline: Pipeline) -> Iterator[tuple[Turn | Control, Result]]:
     for batch in sources:
         processed = pipeline.process_many(entry for _, entry in batch)
-        for (line, _), result in zip(batch, processed, strict=True):
+        for (line, entry), result in zip(batch, processed, strict=True):
             if result.error:
                 sources.report(line, result.error)
-            yield result
+            yield entry, result
+
+
+def results(sources: Sources, pipeline: Pipeline) -> Iterator[Result]:
+    return (result for _, result in steps(sources, pipeline))
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.emit != "labels" and (args.out or args.lang):
+        raise InputError("--out and --lang go with --emit labels")
     pipeline = new_pipeline(args)
     as_log = args.format == "log" or (args.format == "auto" and sys.stdout.isatty())
+    sources = Sources(args, stdout_is_log=as_log)
+    if args.emit == "labels":
+        from streamproc.cli.drafts import emit_labels
+
+        emit_labels(args, steps(sources, pipeline))
+    else:
+        _emit_records(args, sources, pipeline, as_log=as_log)
+    if sources.faults:
+        warn(f"streamproc: {sources.faults} line{'s' * (sources.faults > 1)} had a fault")
+    return 1 if sources.faults else 0
+
+
+def _emit_records(
+    args: argparse.Namespace, sources: Sources, pipeline: Pipeline, *, as_log: bool
+) -> None:
     if as_log:
         from streamproc.cli.log import Log
 
         output: JsonLines | Log = Log(with_frames=args.emit == "frames")
     else:
         output = JsonLines(with_frames=args.emit == "frames")
-    sources = Sources(args, stdout_is_log=as_log)
     for result in results(sources, pipeline):
         if args.emit != "state":
             output.turn(result.frames, result.events)
     if args.emit == "state":
         for mission in pipeline.missions:
             output.state(pipeline.state(mission))
-    if sources.faults:
-        warn(f"streamproc: {sources.faults} line{'s' * (sources.faults > 1)} had a fault")
-    return 1 if sources.faults else 0
 
 
 class JsonLines:
