@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from support import ROOT, jsonl, records, streamproc
 
@@ -59,3 +61,82 @@ def test_utterance_without_an_act_is_scored_for_frames_alone(tmp_path):
     )
     exact = {"frame": 100, "role": 100}
     assert scores(file) == {"single": exact, "joined": exact}
+
+
+def label_file(folder, *lines, lang="en"):
+    numbered = ({"id": number} | line for number, line in enumerate(lines))
+    (file := folder / "labels.jsonl").write_bytes(jsonl({"dialogue": "d", "lang": lang}, *numbered))
+    return file
+
+
+def found(frame="Locating", role="Sought_entity", **labels):
+    roles = [{"role": "Perceiver", "span": "we"}, {"role": role, "span": "one adult"}]
+    frames = [{"frame": frame, "target": "found", "roles": roles}]
+    return {"text": "we found one adult", "frames": frames} | labels
+
+
+def test_scores_by_label_and_confusions(tmp_path):
+    file = label_file(
+        tmp_path,
+        found(act="Question", events=[{"type": "finding.fire"}]),
+        found(frame="Seeking"),
+        found(frame="Seeking"),
+        found(role="Location"),
+    )
+    report = reports(file, "--by-label")["single"]
+    labels = report["by_label"]
+    counts = {"right": 2, "found": 4, "gold": 2}
+    assert labels["frame"]["Locating"] == {"precision": 50, "recall": 100, "f1": 66.67} | counts
+    assert labels["role"]["Locating.Sought_entity"]["precision"] == 25
+    assert labels["act"]["Question"]["recall"] == labels["event"]["finding.fire"]["recall"] == 0
+    assert {
+        kind: [[*p.values()] for p in pairs] for kind, pairs in report["confusions"].items()
+    } == {
+        "frame": [["Seeking", "Locating", 2]],
+        "role": [["Locating.Location", "Locating.Sought_entity", 1]],
+        "act": [["Question", "Inform", 1]],
+        "event": [["finding.fire", "finding.victim", 1]],
+    }
+    rows = [line.split() for line in streamproc("eval", file, "--by-label").stdout.splitlines()]
+    assert ["Locating", "50.0", "100.0", "66.7", "2"] in rows
+    assert ["2", "frame", "Seeking", "->", "Locating"] in rows
+
+
+def test_mcnemar_counts_where_only_one_model_is_right(tmp_path, model):
+    # The same weights under swapped names: wherever ours says Locating, the other says Seeking.
+    other = shutil.copytree(model.folder, tmp_path / "other")
+    manifest = (other / "manifest.json").read_text()
+    swapped = [part.replace('"Seeking"', '"Locating"') for part in manifest.split('"Locating"')]
+    (other / "manifest.json").write_text('"Seeking"'.join(swapped))
+    lines = [found()] * 7 + [found(frame="Seeking"), found(frame="Motion", act="Inform")]
+    file = label_file(tmp_path, *lines)
+    against = reports(file, "--against", other)["single"]["against"]
+    # Twice the chance of at most one head in eight tosses.
+    expected = {"score": 11.11, "only_model_right": 7, "only_other_right": 1, "p": 2 * 9 / 256}
+    assert against["frame"] == expected
+    assert (against["act"]["only_model_right"], against["act"]["p"]) == (0, 1)
+    assert against["role"]["only_model_right"] > against["role"]["only_other_right"]
+    printed = streamproc("eval", file, "--model", other, "--against", "bundled").stdout
+    assert ["frame", "11.1", "77.8", "1", "7", "0.07"] in map(str.split, printed.splitlines())
+
+
+def test_noun_and_verb_targets_are_scored_apart(tmp_path):
+    spacy = pytest.importorskip("spacy", reason="--by-pos needs the `spacy` extra")
+    tagger = spacy.blank("en")
+    ruler = tagger.add_pipe("attribute_ruler")
+    for word, pos in {"found": "AUX", "adult": "NOUN", "copy": "VERB"}.items():
+        ruler.add([[{"LOWER": word}]], {"POS": pos})
+    tagger.to_disk(tmp_path / "tagger")
+    line = found(role="Location")
+    line["frames"].append({"frame": "People_by_age", "target": "adult"})
+    copy = {"text": "copy", "frames": [{"frame": "Communication_by_protocol", "target": "copy"}]}
+    file = label_file(tmp_path, line, copy, lang="nl")
+    assert "give --tagger nl=NAME" in streamproc("eval", file, "--by-pos").stderr
+    flags = ("--by-pos", "--tagger", f"nl={tmp_path / 'tagger'}")
+    classes = reports(file, *flags)["single"]["by_pos"]
+    assert {
+        (pos, kind): (row["f1"], row["gold"])
+        for pos, kinds in classes.items()
+        for kind, row in kinds.items()
+        if row["gold"]
+    } == {("noun", "frame"): (0, 1), ("verb", "frame"): (100, 1), ("verb", "role"): (50, 2)}

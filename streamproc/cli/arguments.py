@@ -13,6 +13,7 @@ from streamproc.cli.values import (
     positive,
     retention_ms,
     stage_list,
+    tagger,
 )
 from streamproc.records.scheme import STAGES
 from streamproc.transcripts.options import FORMATS
@@ -236,6 +237,23 @@ def _eval(command: argparse.ArgumentParser) -> None:
         "--no-speakers", action="store_true", help="withhold the speakers and the roster"
     )
     command.add_argument("--bare", action="store_true", help="strip capitals and punctuation")
+    command.add_argument(
+        "--by-label", action="store_true", help="score each frame, role, act and event type"
+    )
+    command.add_argument(
+        "--by-pos", action="store_true", help="score noun and verb targets apart; needs spaCy"
+    )
+    command.add_argument(
+        "--tagger",
+        type=tagger,
+        action="append",
+        default=[],
+        metavar="LANG=NAME_OR_FOLDER",
+        help="a spaCy pipeline for --by-pos (default: en=en_core_web_sm, de=de_core_news_sm)",
+    )
+    command.add_argument(
+        "--against", metavar="MODEL", help="a model folder, or `bundled`, for McNemar's test"
+    )
     command.add_argument("--json", action="store_true", help="print JSON Lines, with counts")
     _model(command)
 

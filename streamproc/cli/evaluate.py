@@ -2,53 +2,50 @@
 
 import argparse
 import json
-from dataclasses import asdict
+from functools import partial
 
+from streamproc.cli.console import printable
+from streamproc.cli.score_report import report, tables
+from streamproc.errors import InputError
 from streamproc.model.parser import Model
 from streamproc.training import tradr
 from streamproc.training.corpus import read_sets
-from streamproc.training.scoring import Scores, score
+from streamproc.training.scoring import score
+from streamproc.training.word_classes import WordClasses
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.tagger and not args.by_pos:
+        raise InputError("--tagger goes with --by-pos")
     labelled = [path for path in args.paths if path.suffix != ".csv"]
     read = dict(zip(labelled, read_sets(labelled, "dev"), strict=True))
     sets = {path: read.get(path) or [tradr.read_table(path)] for path in args.paths}
     model = Model(args.model, args.device)
+    other = None
+    if args.against:
+        other = Model(None if args.against == "bundled" else args.against, args.device)
+    word_classes = None
+    if args.by_pos:
+        languages = {dialogue.lang for dialogues in sets.values() for dialogue in dialogues}
+        word_classes = WordClasses(sorted(languages), dict(args.tagger))
     for path, dialogues in sets.items():
-        scores = {
-            turns: score(
-                model,
-                dialogues,
-                joined=turns == "joined",
-                speakers=not args.no_speakers,
-                bare=args.bare,
+        reports = []
+        for turns in ("single", "joined"):
+            scored = partial(
+                score, joined=turns == "joined", speakers=not args.no_speakers, bare=args.bare
             )
-            for turns in ("single", "joined")
-        }
+            head = {"set": str(path), "model": model.name, "turns": turns}
+            body = report(
+                scored(model, dialogues, word_classes=word_classes),
+                scored(other, dialogues) if other else None,
+                by_label=args.by_label,
+                by_pos=args.by_pos,
+            )
+            reports.append(head | ({"against_model": other.name} if other else {}) | body)
         if args.json:
-            for turns, scored in scores.items():
-                figures = {name: round(figure, 2) for name, figure in scored.figures().items()}
-                counts = {name: asdict(counts) for name, counts in scored.counts.items()}
-                head = {"set": str(path), "model": model.name, "turns": turns}
-                errors = {name: round(e, 4) for name, e in scored.calibration_errors().items()}
-                body = {"scores": figures, "counts": counts, "calibration_error": errors}
-                print(json.dumps(head | body))
+            print(*map(json.dumps, reports), sep="\n")
         else:
             size = sum(len(dialogue.utterances) for dialogue in dialogues)
             print(f"{path}: {size} utterances, model {model.name}")
-            _print_table(scores["single"], scores["joined"])
+            print(*map(printable, tables(*reports)), sep="\n")
     return 0
-
-
-def _print_table(single: Scores, joined: Scores) -> None:
-    print(f"{'':26}{'single':>7}{'joined':>8}   right/found/labelled (single)")
-    alone = single.figures()
-    for name, figure in joined.figures().items():
-        measure = "accuracy" if name in ("act", "addressee", "tradr_act") else "F1"
-        first = f"{alone[name]:7.1f}" if name in alone else f"{'-':>7}"
-        counts = single.counts[name]
-        tally = f"   {counts.right}/{counts.found}/{counts.gold}" if counts.gold else ""
-        print(f"  {name + ' ' + measure:24}{first}{figure:8.1f}{tally}")
-    for name, error in single.calibration_errors().items():
-        print(f"  {name + ' calibration error':24}{error:7.3f}")

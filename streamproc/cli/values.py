@@ -54,3 +54,10 @@ def alert_time(text: str) -> tuple[str, float]:
         names = ", ".join(AlertTimes.__struct_fields__)
         raise argparse.ArgumentTypeError(f"give NAME=SECONDS, where NAME is one of {names}")
     return name, float(seconds)
+
+
+def tagger(text: str) -> tuple[str, str]:
+    lang, _, name = text.partition("=")
+    if not (lang and name):
+        raise argparse.ArgumentTypeError("give LANG=NAME_OR_FOLDER, such as en=en_core_web_md")
+    return lang, name
