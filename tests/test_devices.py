@@ -39,7 +39,7 @@ def on_torch(dtype):
     from streamproc.model.cuda import TorchBackend
 
     model = Model(device="cpu")
-    model.backend = TorchBackend(model.folder, model.manifest, "cpu", dtype)
+    model.backend = model.radio.backend = TorchBackend(model.folder, model.manifest, "cpu", dtype)
     return model
 
 

@@ -44,7 +44,15 @@ def parser() -> argparse.ArgumentParser:
     return root
 
 
-def _model(command: argparse.ArgumentParser) -> None:
+def _model(command: argparse.ArgumentParser, *, profiles: bool = False) -> None:
+    command.set_defaults(profile="radio")
+    if profiles:
+        command.add_argument(
+            "--profile",
+            choices=("radio", "framenet"),
+            default="radio",
+            help="the frames to give: the radio scheme's, or all of FrameNet's (English only)",
+        )
     command.add_argument(
         "--model", type=Path, metavar="DIR", help="a model folder (default: the bundled model)"
     )
@@ -117,7 +125,7 @@ def _run(command: argparse.ArgumentParser) -> None:
         default="auto",
         help="auto is a readable log on a terminal and JSON Lines elsewhere",
     )
-    _model(command)
+    _model(command, profiles=True)
 
 
 def _kafka(command: argparse.ArgumentParser) -> None:
@@ -161,7 +169,7 @@ def _serve(command: argparse.ArgumentParser) -> None:
     )
     _token(command)
     _mission_setup(command)
-    _model(command)
+    _model(command, profiles=True)
     _timeout(command)
     _kafka(command)
 
@@ -182,7 +190,7 @@ def _worker(command: argparse.ArgumentParser) -> None:
         default="forever",
         help="when records expire, such as 90d or 36h (default: %(default)s)",
     )
-    _model(command)
+    _model(command, profiles=True)
     _kafka(command)
 
 

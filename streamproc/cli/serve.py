@@ -48,7 +48,7 @@ async def _service(args: argparse.Namespace, stack: ExitStack) -> Service:
     from streamproc.model.parser import Model
     from streamproc.runtime.durable import EmbeddedService
 
-    model = Model(args.model, args.device)
+    model = Model(args.model, args.device, args.profile)
     metrics.set_model(model.name, model.backend.device)
     log.info("model %s runs on the %s", model.name, model.backend.device)
     return EmbeddedService(args.data or Path("streamproc-data"), model, opening, metrics)

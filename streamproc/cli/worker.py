@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> NoReturn:
     threading.excepthook = lambda failed: log.warning("a thread ended with %r", failed.exc_value)
     if args.device == "cuda" and args.stages != ["frames"]:
         raise InputError("a GPU's rounding would change replays: use cuda with --stages frames")
-    model = Model(args.model, args.device if args.stages == ["frames"] else "cpu")
+    model = Model(args.model, args.device if args.stages == ["frames"] else "cpu", args.profile)
     # A broken installation must fail here, and not by rejecting every turn.
     Pipeline(model=model).process("Engine 2 from Command, go to the second floor")
     layout = Layout(args.partitions, args.replication, args.retention)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from streamproc.dialogue.names import Directory
-from streamproc.model.parser import Passage
+from streamproc.model.passage import Passage
 from streamproc.model.words import Span
 from streamproc.records.frames import Callsign, words_at
 from streamproc.records.scheme import BROADCAST

@@ -14,7 +14,8 @@ from streamproc.dialogue.state import MAX_CHANNELS, DialogueState, Heard
 from streamproc.errors import Conflict
 from streamproc.mission.wording import MAYDAY, REAL_EMERGENCY, WITHDRAWAL
 from streamproc.model.context import WINDOW
-from streamproc.model.parser import Judgement, Model, Passage
+from streamproc.model.parser import Judgement, Model
+from streamproc.model.passage import Passage
 from streamproc.model.words import stems
 from streamproc.records.events import digest
 from streamproc.records.frames import Cue, Noise, ParsedTurn, Slot, Utterance, Words, words_at

@@ -10,17 +10,26 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from streamproc.errors import RecordError, StageError
-from streamproc.model.parser import FoundFrame, Model, Passage, Text
+from streamproc.model.parser import Model, Text
+from streamproc.model.passage import Passage
+from streamproc.model.profiles import FoundFrame, Profile
 from streamproc.records.frames import Frame, ParsedTurn, Role, Words, words_at
 
 _MAX_THREADS = 4
+
+
+class Found(NamedTuple):
+    """An utterance's frames. The mission stage always needs those of the radio profile."""
+
+    frames: tuple[Frame, ...]
+    radio_frames: tuple[Frame, ...] | None = None
 
 
 class Reading(NamedTuple):
     """A turn's utterances and their frames, and the seconds that each of the two passes took."""
 
     passages: Sequence[Passage] = ()
-    frames: Sequence[tuple[Frame, ...]] = ()
+    frames: Sequence[Found] = ()
     words_s: float = 0
     roles_s: float = 0
 
@@ -45,13 +54,21 @@ class Reader:
             turns = self.model.read(texts)
             read = perf_counter()
             passages = list(chain.from_iterable(turns)) if frames else []
-            found = map(_frames, passages, self.model.frames(passages))
+            found = self._found(passages)
             by_turn = [list(islice(found, len(turn))) for turn in turns]
         except Exception as error:
             failure = StageError.of(error)
             return [failure] if len(texts) == 1 else [self._read([t], frames)[0] for t in texts]
         seconds = read - started, perf_counter() - read
         return [Reading(*pair, *seconds) for pair in zip(turns, by_turn, strict=True)]
+
+    def _found(self, passages: Sequence[Passage]) -> Iterator[Found]:
+        def by(profile: Profile) -> Iterator[tuple[Frame, ...]]:
+            return map(_frames, passages, profile.find(passages))
+
+        if self.model.framenet:
+            return map(Found, by(self.model.framenet), by(self.model.radio))
+        return map(Found, by(self.model.radio))
 
 
 def _frames(passage: Passage, found: list[FoundFrame]) -> tuple[Frame, ...]:
@@ -67,6 +84,6 @@ def _frames(passage: Passage, found: list[FoundFrame]) -> tuple[Frame, ...]:
     )
 
 
-def with_frames(turn: ParsedTurn, frames: Sequence[tuple[Frame, ...]]) -> ParsedTurn:
+def with_frames(turn: ParsedTurn, frames: Sequence[Found]) -> ParsedTurn:
     pairs = zip(turn.utterances, frames, strict=True)
-    return replace(turn, utterances=tuple(replace(u, frames=found) for u, found in pairs))
+    return replace(turn, utterances=tuple(replace(u, **found._asdict()) for u, found in pairs))

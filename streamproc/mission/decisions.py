@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from streamproc.mission import linking, phrases, wording
 from streamproc.mission.speech import Speech
@@ -46,7 +46,7 @@ def decide(state: MissionState, speech: Speech, linker: linking.Linker) -> list[
             decisions += _statements(speech, cue)
     if speech.has_doubled_mayday and all(d.type != "mayday" for d in decisions):
         decisions.insert(0, Decision("mayday", 1.0))
-    return decisions
+    return [replace(d, confidence=round(linker.calibration(d.confidence), 3)) for d in decisions]
 
 
 def _statements(speech: Speech, cue: Cue) -> Iterator[Decision]:

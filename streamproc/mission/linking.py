@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from streamproc.mission.speech import Speech
 from streamproc.mission.state import Matter, MissionState
+from streamproc.model.calibration import read_calibration
 from streamproc.model.folder import LINKER
 from streamproc.records.scheme import BROADCAST, OPENERS, REPLIES
 
@@ -91,6 +92,7 @@ class Linker:
         self._hidden = np.array(weights["hidden"])
         self._output = np.array(weights["output"])
         self._bias = np.array(weights["bias"])
+        self.calibration = read_calibration(folder, "event")
 
     def scores(
         self, state: MissionState, speech: Speech, matters: Sequence[Matter]

@@ -1,5 +1,7 @@
 """The mission stage as a function of its state and one record."""
 
+from msgspec.structs import replace
+
 from streamproc.mission import corrections, cuts, emergencies, matters, readback, reports, timers
 from streamproc.mission.decisions import decide
 from streamproc.mission.ledger import Ledger
@@ -49,6 +51,8 @@ def _hear(ledger: Ledger, turn: ParsedTurn, linker: Linker) -> None:
     if turn.learned:
         matters.rename_units(ledger, turn.learned)
     for utterance in turn.utterances:
+        if utterance.radio_frames is not None:
+            utterance = replace(utterance, frames=utterance.radio_frames)
         speech = Speech(turn, utterance)
         ledger.begin(speech)
         decisions = cuts.mend_order(ledger, speech, decide(ledger.state, speech, linker))

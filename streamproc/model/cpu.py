@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from streamproc.model.backend import RoleQuery
 from streamproc.model.decoding import Scores
 from streamproc.model.folder import ROLES, WORDS, Manifest
-from streamproc.model.labels import role_offsets
+from streamproc.model.labels import FrameRoles, role_offsets
 from streamproc.model.pieces import Pieces
 from streamproc.model.spans import role_candidates
 
@@ -38,29 +38,19 @@ class Graph:
         return outputs
 
 
-class OnnxBackend:
-    device = "cpu"
-    batch_turns = 1
+class RoleGraph:
+    def __init__(self, path: Path, frames: Sequence[FrameRoles], nested: bool = False) -> None:
+        self._graph, self._offsets, self._nested = Graph(path), role_offsets(frames), nested
 
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self._words, self._roles = Graph(folder / WORDS), Graph(folder / ROLES)
-        self._offsets = role_offsets(manifest.labels.frames)
+    def __call__(self, queries: Sequence[RoleQuery]) -> list[Scores]:
+        return [scores for query in queries for scores in self._pass(query)]
 
-    def words(self, inputs: Sequence[Pieces]) -> list[list[Scores]]:
-        return [
-            self._words(ids=np.array(p.ids), first=np.array(p.first), last=np.array(p.last))
-            for p in inputs
-        ]
-
-    def roles(self, queries: Sequence[RoleQuery]) -> list[Scores]:
-        return [scores for query in queries for scores in self._role_pass(query)]
-
-    def _role_pass(self, query: RoleQuery) -> Iterator[Scores]:
+    def _pass(self, query: RoleQuery) -> Iterator[Scores]:
         """One pass for all targets, scoring only the roles of their frames."""
         count = len(query.vectors)
-        candidates = [role_candidates(count, target) for target in query.targets]
+        candidates = [role_candidates(count, target, self._nested) for target in query.targets]
         pairs = [range(self._offsets[frame], self._offsets[frame + 1]) for frame in query.frames]
-        (scores,) = self._roles(
+        (scores,) = self._graph(
             vectors=query.vectors,
             targets=np.array(query.targets),
             frames=np.array(query.frames),
@@ -70,3 +60,21 @@ class OnnxBackend:
         for spans, own in zip(candidates, pairs, strict=True):
             yield scores[: spans.shape[1], : len(own)]
             scores = scores[spans.shape[1] :, len(own) :]
+
+
+class OnnxBackend:
+    device = "cpu"
+    batch_turns = 1
+
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self._words = Graph(folder / WORDS)
+        self._roles = RoleGraph(folder / ROLES, manifest.labels.frames)
+
+    def words(self, inputs: Sequence[Pieces]) -> list[list[Scores]]:
+        return [
+            self._words(ids=np.array(p.ids), first=np.array(p.first), last=np.array(p.last))
+            for p in inputs
+        ]
+
+    def roles(self, queries: Sequence[RoleQuery]) -> list[Scores]:
+        return self._roles(queries)

@@ -16,7 +16,6 @@ from streamproc.errors import DeviceError
 from streamproc.model.backend import RoleQuery
 from streamproc.model.decoding import Scores
 from streamproc.model.folder import Manifest
-from streamproc.model.labels import role_offsets
 from streamproc.model.pieces import Pieces
 from streamproc.model.spans import role_candidates
 from streamproc.model.weights import load_network
@@ -50,7 +49,7 @@ class TorchBackend:
         for layer in self._network.encoder.modules():
             if isinstance(layer, torch.nn.Linear):
                 layer.to(dtype)
-        self._offsets = np.array(role_offsets(manifest.labels.frames))
+        self._role_counts = np.array([len(frame.roles) for frame in manifest.labels.frames])
         self._width = self._network.shape.width
         self._layers = self._network.word_heads.layers
         self._lock = threading.Lock()
@@ -62,7 +61,7 @@ class TorchBackend:
                         self._capture(rows, length)
         # The first call of each pass loads its kernels.
         vectors, *_ = self.words([Pieces([0, 1, 2, 3], [1, 2], [1, 2])])[0]
-        self.roles([RoleQuery(vectors, [0], [int(np.diff(self._offsets).argmax())])])
+        self.roles([RoleQuery(vectors, [0], [int(self._role_counts.argmax())])])
 
     @contextmanager
     def _computing(self) -> Iterator[None]:
@@ -152,22 +151,18 @@ class TorchBackend:
         grid = first_words[:, None] + np.minimum(np.arange(lengths.max()), lengths[:, None] - 1)
         candidates = [role_candidates(length, target) for _, length, target, _ in rows]
         sizes = [spans.shape[1] for spans in candidates]
-        owners = np.repeat(np.arange(len(rows)), sizes)
-        begins, ends = self._offsets[frames], self._offsets[frames + 1]
-        own_pairs = np.minimum(
-            begins[:, None] + np.arange((ends - begins).max()), ends[:, None] - 1
-        )
-        pairs, columns = np.unique(own_pairs, return_inverse=True)
         arrays = (
             np.concatenate([query.vectors for query in queries]),
             grid,
             first_words + targets,
             frames,
-            np.concatenate(candidates, 1) + owners * grid.shape[1],
-            pairs,
-            columns.reshape(own_pairs.shape)[owners],
+            np.concatenate(candidates, 1) + np.repeat(np.arange(len(rows)), sizes) * grid.shape[1],
         )
-        *inputs, own_columns = (torch.tensor(array, device=self.device) for array in arrays)
-        scores = self._network.role_head(*inputs, torch.tensor(lengths)).gather(1, own_columns)
+        words, cells, at, of, spans = (torch.tensor(array, device=self.device) for array in arrays)
+        head = self._network.role_head
+        scores = head.own_scores(words, cells, at, of, spans, torch.tensor(lengths))
         by_target = np.split(scores.cpu().numpy(), np.cumsum(sizes[:-1]).astype(int))
-        return [table[:, :count] for table, count in zip(by_target, ends - begins, strict=True)]
+        return [
+            table[:, :count]
+            for table, count in zip(by_target, self._role_counts[frames], strict=True)
+        ]

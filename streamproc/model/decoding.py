@@ -16,7 +16,6 @@ MAX_UTTERANCE_WORDS = 64
 _BOUNDARY = 0.5
 # A cut at the end of a sentence costs no role.
 _SENTENCE_END = 3.5
-_ROLE = 0.5
 
 
 def sigmoid(scores: Scores) -> Scores:
@@ -61,13 +60,13 @@ def likeliest_span(tags: Scores) -> Span:
 
 
 def chosen_roles(
-    scores: Scores, candidates: NDArray[np.int64], frame: FrameRoles
+    scores: Scores, candidates: NDArray[np.int64], frame: FrameRoles, threshold: float
 ) -> Iterator[tuple[int, Span]]:
     """The best (role, span) choices with no overlap and no core role twice."""
     odds = np.exp(scores.clip(max=30))
     # The geometric mean of the two choices that the head is trained on.
     belief = odds / np.sqrt((1 + odds.sum(0)) * (1 + odds.sum(1, keepdims=True)))
-    spans, roles = np.nonzero(belief > _ROLE)
+    spans, roles = np.nonzero(belief > threshold)
     taken: list[Span] = []
     filled = set()
     for choice in np.argsort(-belief[spans, roles], kind="stable").tolist():

@@ -1,4 +1,4 @@
-"""A model folder: a manifest, a vocabulary, three ONNX graphs and the reply linker's weights."""
+"""A model folder: a manifest, a vocabulary, ONNX graphs and the small tables beside them."""
 
 import hashlib
 import json
@@ -11,12 +11,14 @@ from streamproc.model.labels import FrameRoles, Labels
 
 BUNDLED = Path(__file__).parent / "bundled"
 FORMAT = "streamproc-model"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 VOCABULARY = "vocabulary.json"
 LINKER = "linker.json"
 GRAPHS = WORDS, ROLES, CONTEXT = ("words.onnx", "roles.onnx", "context.onnx")
-_FILES = (VOCABULARY, LINKER, *GRAPHS)
+CALIBRATION = "calibration.json"
+LEXICON = "lexicon.json"
+FRAMENET_GRAPHS = FRAMENET_WORDS, FRAMENET_ROLES = ("framenet-words.onnx", "framenet-roles.onnx")
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,15 @@ class Manifest:
     name: str
     labels: Labels
     encoder: dict[str, Any]
+
+
+def graphs_of(labels: Labels) -> tuple[str, ...]:
+    return (*GRAPHS, *FRAMENET_GRAPHS) if labels.framenet else GRAPHS
+
+
+def _files(labels: Labels, calibrated: bool) -> list[str]:
+    optional = [CALIBRATION] * calibrated + [LEXICON] * bool(labels.framenet)
+    return [VOCABULARY, LINKER, *graphs_of(labels), *optional]
 
 
 def _digest(path: Path) -> str:
@@ -35,7 +46,9 @@ def write_manifest(
     folder: Path, labels: Labels, encoder: dict[str, Any], training: dict[str, Any]
 ) -> None:
     """Seals a folder whose other files are written. The model's name follows from their content."""
-    files = {name: _digest(folder / name) for name in _FILES}
+    files = {
+        name: _digest(folder / name) for name in _files(labels, (folder / CALIBRATION).exists())
+    }
     manifest = {
         "format": FORMAT,
         "v": FORMAT_VERSION,
@@ -45,7 +58,9 @@ def write_manifest(
         "encoder": encoder,
         "labels": asdict(labels),
     }
-    (folder / MANIFEST).write_text(json.dumps(manifest) + "\n", encoding="utf-8")
+    (folder / MANIFEST).write_text(
+        json.dumps(manifest, separators=(",", ":")) + "\n", encoding="utf-8"
+    )
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -59,11 +74,14 @@ def read_manifest(folder: Path) -> Manifest:
                 f"{folder} has model format {manifest['v']}, and this release reads up to "
                 f"{FORMAT_VERSION}: upgrade streamproc"
             )
-        for name in _FILES:
+        frames = {
+            profile: [FrameRoles(**frame) for frame in manifest["labels"].get(profile, ())]
+            for profile in ("frames", "framenet")
+        }
+        labels = Labels(**manifest["labels"] | frames)
+        for name in _files(labels, CALIBRATION in manifest["files"]):
             if _digest(folder / name) != manifest["files"][name]:
                 raise ModelError(f"{folder / name} is damaged: its checksum is not the manifest's")
-        frames = [FrameRoles(**frame) for frame in manifest["labels"]["frames"]]
-        labels = Labels(**manifest["labels"] | {"frames": frames})
         return Manifest(manifest["name"], labels, manifest["encoder"])
     except (OSError, ValueError, KeyError, TypeError) as error:
         cause = f"{MANIFEST} has no {error}" if isinstance(error, KeyError) else error

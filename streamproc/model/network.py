@@ -127,12 +127,15 @@ class WordHeads(nn.Module):
             # Nearly every word is outside nearly every span.
             self.tags.get_parameter("3.bias")[OUTSIDE::3] = 5.0
 
+    def boundaries(self, words: Tensor) -> Tensor:
+        scores: Tensor = self.boundary(torch.cat([torch.cat([words[:1], words[:-1]]), words], -1))
+        return scores[:, 0].float()
+
     def forward(self, words: Tensor) -> tuple[Tensor, ...]:
-        boundaries = self.boundary(torch.cat([torch.cat([words[:1], words[:-1]]), words], -1))
         tags = self.tags(words).float().reshape(-1, self.layers, 3).log_softmax(-1)
         frames = self.frames(words).float()
         targets, negations = frames[:, 0], frames[:, 1]
-        return boundaries[:, 0].float(), tags, targets, negations, frames[:, 2:].log_softmax(-1)
+        return self.boundaries(words), tags, targets, negations, frames[:, 2:].log_softmax(-1)
 
 
 def role_names(frames: Sequence[FrameRoles]) -> dict[str, int]:

@@ -1,6 +1,5 @@
 """The model as the stages use it: text in, labels with code-point offsets out."""
 
-import math
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,7 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from streamproc.model.backend import RoleQuery, load_backend
+from streamproc.errors import ModelError
+from streamproc.model.backend import load_backend
 from streamproc.model.context import (
     MEMORY_WIDTH,
     WINDOW,
@@ -22,7 +22,6 @@ from streamproc.model.context import (
 )
 from streamproc.model.decoding import (
     Scores,
-    chosen_roles,
     likeliest_span,
     sigmoid,
     tagged_spans,
@@ -30,9 +29,10 @@ from streamproc.model.decoding import (
 )
 from streamproc.model.folder import BUNDLED, CONTEXT, VOCABULARY, read_manifest
 from streamproc.model.labels import CALLSIGN_KINDS, OUTSIDE
+from streamproc.model.passage import Passage
 from streamproc.model.pieces import vocabulary_from_json
-from streamproc.model.spans import role_candidates
-from streamproc.model.words import Span, spoken_words, written_end
+from streamproc.model.profiles import PROFILES, FrameNetProfile, RadioProfile
+from streamproc.model.words import Span, spoken_words
 
 if TYPE_CHECKING:
     from streamproc.model.cpu import Graph
@@ -41,7 +41,6 @@ if TYPE_CHECKING:
 # give its outer words their context. With 8 pieces a word at most, a stretch always fits.
 _STRETCH_WORDS = 39
 _MARGIN_WORDS = 12
-_TARGET = 0.0
 _ADDRESSEE = 0.35
 _MEMORY_SCALE = 32
 # For O, B and I. Event spans and slots have few examples, and tend to stop short.
@@ -53,52 +52,6 @@ class Text(NamedTuple):
 
     text: str
     starts: Sequence[int] | None = None
-
-
-class _Target(NamedTuple):
-    word: int
-    span: Span
-    frame: int
-
-
-@dataclass(frozen=True, slots=True)
-class Passage:
-    """One utterance of a turn, with the encoder's outputs for its words."""
-
-    text: str
-    words: list[Span]
-    vectors: Scores
-    tags: Scores
-    targets: Scores
-    negations: Scores
-    frames: Scores
-
-    @property
-    def span(self) -> Span:
-        return self.words[0][0], self.words[-1][1]
-
-    def characters(self, words: Span) -> Span:
-        """The code points of a run of words, less any punctuation that trails it."""
-        first, last = words[0], words[1] - 1
-        while last > first and self.text[self.words[last][0]] in ",.;:!?":
-            last -= 1
-        return self.words[first][0], self.words[last][1]
-
-
-@dataclass(frozen=True, slots=True)
-class FoundRole:
-    name: str
-    core: bool
-    span: Span
-
-
-@dataclass(frozen=True, slots=True)
-class FoundFrame:
-    name: str
-    target: Span
-    negated: bool
-    confidence: float
-    roles: list[FoundRole]
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,12 +68,21 @@ class Judgement:
 class Model:
     """A loaded model folder. It holds no dialogue state, and threads may share it."""
 
-    def __init__(self, folder: str | os.PathLike[str] | None = None, device: str = "auto") -> None:
+    def __init__(
+        self,
+        folder: str | os.PathLike[str] | None = None,
+        device: str = "auto",
+        profile: str = "radio",
+    ) -> None:
+        if profile not in PROFILES:
+            raise ModelError(f"the profile is one of {', '.join(PROFILES)}")
         self.folder = BUNDLED if folder is None else Path(folder)
         self.manifest = read_manifest(self.folder)
         self.name, self.labels = self.manifest.name, self.manifest.labels
         self.vocabulary = vocabulary_from_json((self.folder / VOCABULARY).read_text("utf-8"))
         self.backend = load_backend(self.folder, self.manifest, device)
+        self.radio = RadioProfile(self.folder, self.labels, self.backend)
+        self.framenet = FrameNetProfile(self.folder, self.labels) if profile == "framenet" else None
 
     @property
     def batch_turns(self) -> int:
@@ -213,41 +175,6 @@ class Model:
             memory=np.rint(memory * _MEMORY_SCALE).clip(-127, 127).astype(np.int8).tobytes(),
         )
 
-    def frames(self, passages: Sequence[Passage]) -> list[list[FoundFrame]]:
-        """Every target of each utterance, with its frame and roles."""
-        found = [list(_targets(passage)) for passage in passages]
-        queries = []
-        for passage, targets in zip(passages, found, strict=True):
-            if asked := [target for target in targets if self._has_roles(passage, target)]:
-                queries.append(
-                    RoleQuery(passage.vectors, [t.word for t in asked], [t.frame for t in asked])
-                )
-        scores = iter(self.backend.roles(queries))
-        return [
-            [self._frame(p, t, next(scores) if self._has_roles(p, t) else None) for t in targets]
-            for p, targets in zip(passages, found, strict=True)
-        ]
-
-    def _has_roles(self, passage: Passage, target: _Target) -> bool:
-        return len(passage.words) > 1 and bool(self.labels.frames[target.frame].roles)
-
-    def _frame(self, passage: Passage, target: _Target, scores: Scores | None) -> FoundFrame:
-        word, frame, roles = target.word, self.labels.frames[target.frame], []
-        if scores is not None:
-            chosen = chosen_roles(scores, role_candidates(len(passage.words), word), frame)
-            roles = [
-                FoundRole(frame.roles[role], role < len(frame.core), passage.characters(span))
-                for role, span in sorted(chosen, key=lambda choice: choice[1])
-            ]
-        is_target = 1 / (1 + math.exp(-passage.targets[word]))
-        return FoundFrame(
-            name=frame.name,
-            target=target.span,
-            negated=bool(passage.negations[word] > 0),
-            confidence=is_target * math.exp(passage.frames[word, target.frame]),
-            roles=[role for role in roles if not target.span[0] <= role.span[0] < target.span[1]],
-        )
-
 
 def _stretches(words: list[str]) -> Iterator[tuple[list[str], slice]]:
     """The words of each encoder input, and the part of them that is not margin."""
@@ -270,12 +197,3 @@ def _passages(
         Passage(text.text, spans[start:end], *(array[start:end] for array in (vectors, *scores)))
         for start, end in cuts
     ]
-
-
-def _targets(passage: Passage) -> Iterator[_Target]:
-    end = 0
-    for word in np.flatnonzero(passage.targets > _TARGET).tolist():
-        start = passage.words[word][0]
-        if start >= end and passage.text[start].isalnum():
-            end = min(written_end(passage.text, passage.words[word][1]), passage.span[1])
-            yield _Target(word, (start, end), int(passage.frames[word].argmax()))

@@ -1,5 +1,6 @@
 """Loads the torch network from the ONNX graphs, whose weights keep their torch names."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -8,17 +9,18 @@ import torch
 from onnx import numpy_helper
 
 from streamproc.errors import ModelError
-from streamproc.model.folder import GRAPHS, Manifest
+from streamproc.model.folder import Manifest, graphs_of
 from streamproc.model.network import EncoderShape, Network
 
 # It only steadies training, and is not exported.
 _UNUSED = "context_head.alone."
+_AFFIXES = re.compile(r"^network\.|\.(half|int8)$")
 
 
 def load_network(folder: Path, manifest: Manifest) -> Network:
     stored = {
-        tensor.name.removeprefix("network.").removesuffix(".half"): numpy_helper.to_array(tensor)
-        for graph in GRAPHS
+        _AFFIXES.sub("", tensor.name): numpy_helper.to_array(tensor)
+        for graph in graphs_of(manifest.labels)
         for tensor in onnx.load(folder / graph, load_external_data=False).graph.initializer
     }
     network = Network(EncoderShape(**manifest.encoder), manifest.labels)

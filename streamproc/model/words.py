@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 Span = tuple[int, int]
 """A half-open range, of code points or of words."""
@@ -66,3 +67,11 @@ def stems(text: str) -> frozenset[str]:
     """Crude stems, enough to tell that one utterance repeats the words of another."""
     words = (fold(word) for word in _WORD.findall(text) if word[0].isalnum())
     return frozenset(word[:5] for word in words if len(word) > 3 or word[0].isdigit())
+
+
+def touched_words(words: Sequence[Span], span: Span) -> Span:
+    """The first and last of `words` that a span of code points touches."""
+    touched = [
+        place for place, (start, end) in enumerate(words) if start < span[1] and span[0] < end
+    ]
+    return touched[0], touched[-1]

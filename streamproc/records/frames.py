@@ -1,7 +1,7 @@
 """A parsed turn. The dialogue stage writes it, and the frames stage fills in its frames."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -63,6 +63,10 @@ class Utterance(msgspec.Struct, frozen=True, kw_only=True):
     slots: tuple[Slot, ...] = ()
     cues: tuple[Cue, ...] = ()
     frames: tuple[Frame, ...] = ()
+    radio_frames: Annotated[
+        tuple[Frame, ...] | None,
+        msgspec.Meta(description="The radio profile's frames, if `frames` holds another's."),
+    ] = None
 
 
 class ParsedTurn(Record, frozen=True, kw_only=True, tag_field="kind", tag="turn"):

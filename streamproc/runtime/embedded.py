@@ -46,7 +46,8 @@ class Pipeline:
     """Turns in, frames and events out. Use it from one thread at a time.
 
     `roster` is a CSV file or a list of units, and `alerts` gives seconds by the alert's name; both
-    apply to every mission. `model` is a model folder. `mission` is that of turns which name none.
+    apply to every mission. `model` is a model folder to load under `profile`, or a loaded `Model`.
+    `mission` is that of turns which name none.
     """
 
     def __init__(
@@ -54,11 +55,12 @@ class Pipeline:
         *,
         roster: str | os.PathLike[str] | Iterable[Unit] = (),
         model: str | os.PathLike[str] | Model | None = None,
+        profile: str = "radio",
         mission: str = DEFAULT_MISSION,
         alerts: Mapping[str, float] | None = None,
     ) -> None:
         units = read_roster(roster) if isinstance(roster, str | os.PathLike) else tuple(roster)
-        self.model = model if isinstance(model, Model) else Model(model)
+        self.model = model if isinstance(model, Model) else Model(model, profile=profile)
         # An unnamed database lives in memory while it is small, and is deleted when closed.
         seen_ids = sqlite3.connect("", check_same_thread=False)
         weakref.finalize(self, seen_ids.close)

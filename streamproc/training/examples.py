@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from streamproc.model.context import WINDOW
 from streamproc.model.pieces import Pieces, Vocabulary
-from streamproc.model.words import Span, split_words, stems
+from streamproc.model.words import Span, split_words, stems, touched_words
 from streamproc.training.augment import Augmenter
 from streamproc.training.corpus import Dialogue, EventLabel, LabelledUtterance, speaker_runs
 
@@ -36,9 +36,7 @@ class Part:
     earlier: list[Said]
 
     def word_span(self, span: Span) -> Span:
-        """The first and last word that a span of code points touches."""
-        touched = [i for i, (a, b) in enumerate(self.words) if a < span[1] and span[0] < b]
-        return touched[0], touched[-1]
+        return touched_words(self.words, span)
 
 
 @dataclass(frozen=True, slots=True)

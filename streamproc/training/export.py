@@ -14,9 +14,9 @@ from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
 from streamproc.model.context import FEATURES, MEMORY_WIDTH, WINDOW
-from streamproc.model.folder import GRAPHS
-from streamproc.model.network import Network
-from streamproc.training.examples import Example
+from streamproc.model.folder import graphs_of
+from streamproc.model.network import Network, RoleHead
+from streamproc.model.pieces import Pieces
 from streamproc.training.packing import pack
 
 _SMOOTHING = 0.6
@@ -34,16 +34,21 @@ class _Traced(nn.Module):
         self.forward = run
 
 
-def export_graphs(network: Network, folder: Path, calibration: Sequence[Example] | None) -> None:
-    """Writes the graphs; in int8 if there are `calibration` turns, else in float."""
+def export_graphs(network: Network, folder: Path, turns: Sequence[Pieces] | None) -> None:
+    """Writes the graphs; in int8 if there are `turns` to take the scales from, else in float."""
 
     def words(ids: Tensor, first: Tensor, last: Tensor) -> tuple[Tensor, ...]:
         vectors = network.encoder(ids, torch.arange(ids.shape[0]), first, last)
         return vectors, *network.word_heads(vectors)
 
-    def roles(vectors: Tensor, targets: Tensor, *chosen: Tensor) -> Any:
-        grid = torch.arange(vectors.shape[0]) + torch.zeros_like(targets)[:, None]
-        return network.role_head(vectors, grid, targets, *chosen)
+    def roles(head: RoleHead) -> onnx.ModelProto:
+        def run(vectors: Tensor, targets: Tensor, *chosen: Tensor) -> Any:
+            grid = torch.arange(vectors.shape[0]) + torch.zeros_like(targets)[:, None]
+            return head(vectors, grid, targets, *chosen)
+
+        spans, pairs = torch.arange(8).view(4, 2).T, torch.arange(6)
+        asked = {"targets": places, "frames": places + 1, "spans": spans, "pairs": pairs}
+        return _trace(network, run, 1, vectors=vectors, **asked)
 
     def context(vectors: Tensor, earlier: Tensor, features: Tensor) -> tuple[Tensor, ...]:
         grid = torch.arange(vectors.shape[0])[None]
@@ -54,16 +59,7 @@ def export_graphs(network: Network, folder: Path, calibration: Sequence[Example]
     vectors, places = torch.zeros(5, network.shape.width), torch.arange(3)
     graphs = [
         _trace(network, words, 6, ids=torch.arange(7), first=places, last=places + 1),
-        _trace(
-            network,
-            roles,
-            1,
-            vectors=vectors,
-            targets=places,
-            frames=places + 1,
-            spans=torch.arange(8).view(4, 2).T,
-            pairs=torch.arange(6),
-        ),
+        roles(network.role_head),
         _trace(
             network,
             context,
@@ -73,11 +69,13 @@ def export_graphs(network: Network, folder: Path, calibration: Sequence[Example]
             features=torch.zeros(WINDOW + 1, FEATURES),
         ),
     ]
-    if calibration is not None:
-        _quantize_encoder(graphs[0], _input_peaks(network, calibration))
+    if heads := network.framenet:
+        graphs += [_trace(network, heads.forward, 2, vectors=vectors), roles(heads.role_head)]
+    if turns is not None:
+        _quantize_encoder(graphs[0], _input_peaks(network, turns))
         for graph in graphs:
-            _halve_heads(graph.graph)
-    for name, graph in zip(GRAPHS, graphs, strict=True):
+            _shrink_heads(graph.graph)
+    for name, graph in zip(graphs_of(network.labels), graphs, strict=True):
         onnx.save(graph, folder / name)
 
 
@@ -102,7 +100,7 @@ def _trace(
     return onnx.load_from_string(file.getvalue())
 
 
-def _input_peaks(network: Network, examples: Sequence[Example]) -> dict[str, NDArray[np.float32]]:
+def _input_peaks(network: Network, turns: Sequence[Pieces]) -> dict[str, NDArray[np.float32]]:
     """For each linear layer of the encoder, the largest value seen in each input channel."""
     peaks: dict[str, NDArray[np.float32]] = {}
 
@@ -118,9 +116,9 @@ def _input_peaks(network: Network, examples: Sequence[Example]) -> dict[str, NDA
         if isinstance(module, nn.Linear)
     ]
     with torch.no_grad():
-        for example in examples:
-            ids, positions, first, last, _ = pack([example.pieces])
-            used = len(example.pieces.ids)
+        for pieces in turns:
+            ids, positions, first, last, _ = pack([pieces])
+            used = len(pieces.ids)
             network.encoder(ids[:used], positions[:used], first, last)
     for hook in hooks:
         hook.remove()
@@ -170,17 +168,27 @@ def _quantize_encoder(model: onnx.ModelProto, peaks: dict[str, NDArray[np.float3
     model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
 
 
-def _halve_heads(graph: onnx.GraphProto) -> None:
-    """Stores the remaining large weights in half precision. They are widened once, at load."""
-    weights, casts = {}, []
+def _shrink_heads(graph: onnx.GraphProto) -> None:
+    """Stores the remaining large weights in int8. They are widened once, at load."""
+    weights: dict[str, NDArray[Any]] = {}
+    widening = []
     for tensor in graph.initializer:
         name, weight = tensor.name, numpy_helper.to_array(tensor)
-        if weight.dtype == np.float32 and weight.size > _SMALL_TENSOR and ".scale" not in name:
-            weights[f"{name}.half"] = weight.astype(np.float16)
-            casts.append(helper.make_node("Cast", [f"{name}.half"], [name], to=TensorProto.FLOAT))
+        if (
+            weight.dtype == np.float32
+            and weight.size > _SMALL_TENSOR
+            and weight.ndim == 2
+            and ".scale" not in name
+        ):
+            weights[f"{name}.int8"], scale = _int8_rows(weight, 127)
+            weights[f"{name}.scale"] = scale[:, None]
+            widening += [
+                helper.make_node("Cast", [f"{name}.int8"], [f"{name}.float"], to=TensorProto.FLOAT),
+                helper.make_node("Mul", [f"{name}.float", f"{name}.scale"], [name]),
+            ]
         else:
             weights[name] = weight
-    _rebuild(graph, [*casts, *graph.node], weights)
+    _rebuild(graph, [*widening, *graph.node], weights)
 
 
 def _rebuild(

@@ -1,33 +1,27 @@
 """Runs the network on a batch of examples and sums the losses of its heads."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from streamproc.model.context import MEMORY_WIDTH, WINDOW, addressee_options, context_features
-from streamproc.model.labels import BEGIN, CALLSIGN_KINDS, INSIDE, OUTSIDE, role_offsets
+from streamproc.model.labels import BEGIN, CALLSIGN_KINDS, INSIDE, OUTSIDE
 from streamproc.model.network import Network
-from streamproc.model.spans import role_candidates
 from streamproc.records.scheme import BROADCAST
 from streamproc.training.corpus import LabelledUtterance
 from streamproc.training.examples import Example, Part
-from streamproc.training.packing import pack
+from streamproc.training.fit import mixed_precision
+from streamproc.training.packing import pack, word_grid
+from streamproc.training.role_loss import RoleRow, role_loss
 
 _UNLABELLED = -100
 
 Placed = list[tuple[int, Part]]
 """Each utterance of a batch, with the number of its first word."""
-
-
-def _grid(rows: Placed) -> tuple[Tensor, Tensor]:
-    starts = torch.tensor([start for start, _ in rows])
-    lengths = torch.tensor([len(part.words) for _, part in rows])
-    columns = torch.arange(int(lengths.max()))
-    return starts[:, None] + columns.minimum(lengths[:, None] - 1), lengths
 
 
 def _binary(scores: Tensor, gold: Tensor) -> Tensor:
@@ -37,7 +31,7 @@ def _binary(scores: Tensor, gold: Tensor) -> Tensor:
     )
 
 
-class Objective:
+class Objective(nn.Module):
     """The training loss.
 
     Earlier utterances enter as the vectors that they had when last encoded, so a batch can be
@@ -45,15 +39,24 @@ class Objective:
     """
 
     def __init__(self, network: Network, utterances: Sequence[LabelledUtterance]) -> None:
-        self._network = network
+        super().__init__()
+        self.network = network
         self._labels = network.labels
         self._frames = {frame.name: number for number, frame in enumerate(self._labels.frames)}
         # The extra last row stays zero, and pads the window.
-        self.memories = torch.zeros(len(utterances) + 1, MEMORY_WIDTH)
+        self.memories = nn.Buffer(torch.zeros(len(utterances) + 1, MEMORY_WIDTH))
         self._tradr_acts = self._tradr_act_shares(utterances)
 
-    def __call__(self, examples: Sequence[Example]) -> dict[str, Tensor]:
-        words = self._network.encoder(*pack([example.pieces for example in examples]))
+    def recall(self, batches: Iterable[Sequence[Example]]) -> None:
+        """Fills the memories, so that a trained context head does not begin on blanks."""
+        self.eval()
+        with torch.no_grad(), mixed_precision():
+            for examples in batches:
+                if spoken := [example for example in examples if example.parts[0].labelled.act]:
+                    self._remember(*self._encode(spoken)[:3])
+
+    def _encode(self, examples: Sequence[Example]) -> tuple[Tensor, Placed, Placed, list[int]]:
+        words = self.network.encoder(*pack([example.pieces for example in examples]))
         placed: Placed = []
         uncut: Placed = []
         turn_starts, start = [], 0
@@ -64,8 +67,14 @@ class Objective:
             for part in example.parts:
                 placed.append((start, part))
                 start += len(part.words)
+        return words, placed, uncut, turn_starts
+
+    def losses(self, examples: Sequence[Example]) -> dict[str, Tensor]:
+        words, placed, uncut, turn_starts = self._encode(examples)
         losses = self._word_losses(words, placed, turn_starts)
-        losses["roles"] = self._role_loss(words, placed)
+        losses["roles"] = role_loss(
+            self.network.role_head, words, list(self._role_rows(placed)), nested=False
+        )
         losses["acts"] = self._utterance_loss(
             words, [p for p in placed if p[1].labelled.act], uncut
         )
@@ -77,8 +86,10 @@ class Objective:
         tags = np.full((len(words), slots.stop), _UNLABELLED)
         for start, part in placed:
             u, cells = part.labelled, slice(start, start + len(part.words))
+            if u.act or u.frames:
+                target[cells] = 0
             if u.act:
-                boundary[cells], target[cells], tags[cells, : events.stop] = 0, 0, OUTSIDE
+                boundary[cells], tags[cells, : events.stop] = 0, OUTSIDE
                 boundary[start] = 1
             if u.slots is not None:
                 tags[cells, slots] = OUTSIDE
@@ -103,7 +114,7 @@ class Objective:
                     self._frames[label.frame],
                 )
         boundary[starts] = _UNLABELLED
-        boundaries, span_tags, targets, negations, frames = self._network.word_heads(words)
+        boundaries, span_tags, targets, negations, frames = self.network.word_heads(words)
         gold_tags = torch.from_numpy(tags).flatten()
         return {
             "boundaries": _binary(boundaries, torch.from_numpy(boundary)),
@@ -115,60 +126,28 @@ class Objective:
             ),
         }
 
-    def _role_loss(self, words: Tensor, placed: Placed) -> Tensor:
-        rows = [
-            (start, part, label, self._frames[label.frame])
-            for start, part in placed
-            for label in part.labelled.frames
-            if len(part.words) > 1 and self._labels.frames[self._frames[label.frame]].roles
-        ]
-        if not rows:
-            return words.new_zeros(())
-        grid, lengths = _grid([(start, part) for start, part, _, _ in rows])
-        offsets = role_offsets(self._labels.frames)
-        targets, spans, owners, gold = [], [], [], []
-        for row, (start, part, label, frame) in enumerate(rows):
-            target = part.word_span(label.target)[0]
-            candidates = role_candidates(len(part.words), target)
-            roles = np.full(candidates.shape[1], -1)
-            for role in label.roles:
-                hit = np.equal(candidates.T, part.word_span(role.span)).all(1)
-                roles[hit] = self._labels.frames[frame].roles.index(role.role)
-            targets.append(start + target)
-            spans.append(candidates + row * grid.shape[1])
-            owners.append(np.full(len(roles), row))
-            gold.append(roles)
-        frames = torch.tensor([frame for *_, frame in rows])
-        begins, ends = torch.tensor(offsets)[frames], torch.tensor(offsets)[frames + 1]
-        own_pairs = begins[:, None] + torch.arange(int((ends - begins).max()))
-        pairs, columns = torch.unique(own_pairs.minimum(ends[:, None] - 1), return_inverse=True)
-        cells = torch.from_numpy(np.concatenate(spans, axis=1))
-        scores: Tensor = self._network.role_head(
-            words, grid, torch.tensor(targets), frames, cells, pairs, lengths
-        )
-        owner = torch.from_numpy(np.concatenate(owners))
-        scores = scores.gather(1, columns[owner]).clamp(max=40)
-        odds = scores.exp() * (own_pairs < ends[:, None])[owner]
-        role_of = torch.from_numpy(np.concatenate(gold))
-        right = scores.gather(1, role_of.clamp(min=0)[:, None])[role_of >= 0].sum()
-        # Two choices share the scores, each against a "none" that scores 0: which role a span
-        # has, and which span fills a role.
-        span_chooses = odds.sum(1).log1p().sum()
-        role_chooses = odds.new_zeros(own_pairs.shape).index_add(0, owner, odds).log1p()
-        fillers = torch.zeros(own_pairs.shape).index_put(
-            (owner[role_of >= 0], role_of[role_of >= 0]), torch.tensor(1.0), accumulate=True
-        )
-        return (span_chooses + (role_chooses * fillers.clamp(min=1)).sum()) / 2 - right
+    def _role_rows(self, placed: Placed) -> Iterator[RoleRow]:
+        for start, part in placed:
+            for label in part.labelled.frames:
+                frame = self._frames[label.frame]
+                if len(part.words) > 1 and (names := self._labels.frames[frame].roles):
+                    roles = [(names.index(r.role), part.word_span(r.span)) for r in label.roles]
+                    target = part.word_span(label.target)[0]
+                    yield RoleRow(start, len(part.words), target, frame, roles)
+
+    def _remember(self, words: Tensor, placed: Placed, uncut: Placed) -> Tensor:
+        grid, lengths = word_grid([(start, len(part.words)) for start, part in placed + uncut])
+        weights = (torch.arange(grid.shape[1]) < lengths[:, None]) / lengths[:, None]
+        memory = self.network.context_head.remember(words, grid, weights)
+        self.memories[[part.said.key for _, part in placed]] = memory[: len(placed)].detach()
+        return memory
 
     def _utterance_loss(self, words: Tensor, placed: Placed, uncut: Placed) -> Tensor:
         if not placed:
             return words.new_zeros(())
-        head, labels = self._network.context_head, self._labels
+        head, labels = self.network.context_head, self._labels
         parts = [part for _, part in placed + uncut]
-        grid, lengths = _grid(placed + uncut)
-        weights = (torch.arange(grid.shape[1]) < lengths[:, None]) / lengths[:, None]
-        memory = head.remember(words, grid, weights)
-        self.memories[[part.said.key for _, part in placed]] = memory[: len(placed)].detach()
+        memory = self._remember(words, placed, uncut)
         keys = [([-1] * WINDOW + [said.key for said in part.earlier])[-WINDOW:] for part in parts]
         features = np.stack([context_features(part.earlier, part.said) for part in parts])
         earlier = self.memories[torch.tensor(keys)]

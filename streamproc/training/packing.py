@@ -33,3 +33,10 @@ def pack(turns: Sequence[Pieces]) -> tuple[Tensor, ...]:
     rows = owners.reshape(-1, 1, width, 1)
     mask = torch.as_tensor(rows != rows.swapaxes(2, 3)).bfloat16() * -1e4
     return *map(torch.as_tensor, (ids, positions, first, last)), mask
+
+
+def word_grid(rows: Sequence[tuple[int, int]]) -> tuple[Tensor, Tensor]:
+    """The word numbers of each (start, length), padded with the last word, and the lengths."""
+    starts, lengths = torch.tensor(rows).T
+    columns = torch.arange(int(lengths.max()))
+    return starts[:, None] + columns.minimum(lengths[:, None] - 1), lengths

@@ -1,71 +1,174 @@
 """From label files to a model folder."""
 
 import hashlib
-import json
 import logging
+import random
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import torch
+from torch import Tensor
 
 from streamproc.errors import InputError
-from streamproc.model.folder import MANIFEST, VOCABULARY, write_manifest
-from streamproc.training import tradr
-from streamproc.training.corpus import read_dialogues
-from streamproc.training.examples import Sampler
-from streamproc.training.export import export_graphs
-from streamproc.training.fit import fit
+from streamproc.model.folder import MANIFEST, VOCABULARY, read_manifest
+from streamproc.model.network import Network
+from streamproc.model.pieces import Vocabulary, vocabulary_from_json
+from streamproc.model.weights import load_network
+from streamproc.training import adapting, tradr
+from streamproc.training.corpus import Dialogue, read_dialogues
+from streamproc.training.examples import Example, Sampler
+from streamproc.training.fit import Checkpoint, Rates, fit, in_batches, layer_rates
+from streamproc.training.framenet import FrameNet
 from streamproc.training.inventory import labels_for
-from streamproc.training.links import train_linker
 from streamproc.training.losses import Objective
-from streamproc.training.pretrained import load_pretrained
+from streamproc.training.pretrained import load_encoder
+from streamproc.training.prose import Prose, ProseCourse, prose_losses
+from streamproc.training.saving import Parts, save_model
 
 log = logging.getLogger(__name__)
 
 _CHECKPOINT = "checkpoint.safetensors"
-_CALIBRATION_TURNS = 400
+_BATCH_PIECES = 640
+_QUANTIZING_TURNS = 400
+# At a width of 384. A wider encoder takes smaller steps.
+_ENCODER_RATE = 2e-4
+_HEAD_RATE = 1.5e-3
+_ADAPTED_LAYERS = 3
+_ADAPTING_SHARE = 0.3
 
 
-def train(
-    paths: Sequence[Path],
-    out: Path,
-    *,
-    tradr_folder: Path | None,
-    encoder: str,
-    epochs: int,
-    seed: int,
-) -> None:
+@dataclass(frozen=True)
+class Recipe:
+    """With a `base` model, training adapts it gently, unless it is to learn anew as a `whole`."""
+
+    encoder: str
+    base: Path | None
+    whole: bool
+    tradr: Path | None
+    framenet: Path | None
+    epochs: int
+    seed: int
+
+    @property
+    def adapts(self) -> bool:
+        return self.base is not None and not self.whole
+
+
+def train(paths: Sequence[Path], out: Path, recipe: Recipe) -> None:
     """Writes the int8 model to `out`, and the float model that it was made from to `out/float`.
 
     An interrupted run goes on from its last epoch when it is started again.
     """
-    dialogues = read_dialogues(paths, "train")
-    if tradr_folder:
-        dialogues = tradr.add_training_labels(dialogues, tradr_folder)
-    labels = labels_for(dialogues)
-    utterances = [u for dialogue in dialogues for u in dialogue.utterances]
-    settings = {"encoder": encoder, "epochs": epochs, "seed": seed, "utterances": len(utterances)}
-    run = hashlib.sha256(msgspec.json.encode([settings, dialogues])).hexdigest()
+    if recipe.base and recipe.base.resolve() in (out.resolve(), out.resolve() / "float"):
+        raise InputError("--out would overwrite the model of --from: choose another folder")
     if (out / MANIFEST).exists() and not (out / _CHECKPOINT).exists():
         raise InputError(f"{out} already holds a model: choose another --out")
+    own = read_dialogues(paths, "train")
+    if recipe.tradr:
+        own = tradr.add_training_labels(own, recipe.tradr)
+    dev = _dev_dialogues(paths)
+    framenet = FrameNet(recipe.framenet) if recipe.framenet else None
+
+    torch.manual_seed(recipe.seed)
+    network, vocabulary, dialogues, origin = _start(own, recipe, framenet)
+    utterances = [u for dialogue in dialogues for u in dialogue.utterances]
+    log.info("training on %d utterances of %d dialogues", len(utterances), len(dialogues))
+    prose = ProseCourse(framenet, vocabulary, recipe.seed) if framenet else None
+    settings = origin | {
+        "epochs": recipe.epochs,
+        "seed": recipe.seed,
+        "utterances": len(utterances),
+    }
+    settings |= {"framenet_sentences": prose.sentences} if prose else {}
+    run = hashlib.sha256(msgspec.json.encode([settings, dialogues])).hexdigest()
     (out / "float").mkdir(parents=True, exist_ok=True)
 
-    log.info("training on %d utterances of %d dialogues", len(utterances), len(dialogues))
-    torch.manual_seed(seed)
-    network, vocabulary = load_pretrained(encoder, labels, (u.text for u in utterances))
-    sampler = Sampler(dialogues, vocabulary, seed)
+    sampler = Sampler(dialogues, vocabulary, recipe.seed)
     objective = Objective(network, utterances)
+    _learn(objective, sampler, prose, recipe, Checkpoint(out / _CHECKPOINT, run))
+    parts = Parts(
+        network=network,
+        vocabulary=vocabulary,
+        lexicon=prose.lexicon if prose else None,
+        base=recipe.base,
+        linked=None if recipe.adapts else dialogues,
+        settings=settings,
+    )
+    turns = [example.pieces for example in sampler.epoch(recipe.seed)[:_QUANTIZING_TURNS]]
+    save_model(parts, out, turns, dev, framenet)
+    log.info("wrote %s", out)
+
+
+def _dev_dialogues(paths: Sequence[Path]) -> list[Dialogue]:
+    files = {file.resolve() for path in paths for file in path.glob("**/dev/*.jsonl")}
+    return read_dialogues(sorted(files), "dev")
+
+
+def _start(
+    own: list[Dialogue], recipe: Recipe, framenet: FrameNet | None
+) -> tuple[Network, Vocabulary, list[Dialogue], dict[str, Any]]:
+    """The network before training, all that it is to train on, and where it came from."""
+    frames = framenet.frames if framenet else []
+    if recipe.base is None:
+        texts = (u.text for dialogue in own for u in dialogue.utterances)
+        encoder, vocabulary = load_encoder(recipe.encoder, texts)
+        network = Network(encoder.shape, labels_for(own, None, frames))
+        network.encoder = encoder
+        return network, vocabulary, own, {"encoder": Path(recipe.encoder).name}
+    manifest = read_manifest(recipe.base)
+    dialogues = (
+        own + adapting.rehearsal(own, manifest.labels, recipe.seed) if recipe.adapts else own
+    )
+    labels = labels_for(dialogues, manifest.labels, frames)
+    network = adapting.grown(load_network(recipe.base, manifest), labels)
+    vocabulary = vocabulary_from_json((recipe.base / VOCABULARY).read_text(encoding="utf-8"))
+    return network, vocabulary, dialogues, {"from": manifest.name, "whole": recipe.whole}
+
+
+def _learn(
+    objective: Objective,
+    sampler: Sampler,
+    prose: ProseCourse | None,
+    recipe: Recipe,
+    checkpoint: Checkpoint,
+) -> None:
+    network = objective.network
+
+    def turns(epoch: int) -> list[list[Example]]:
+        drawn = sampler.epoch(recipe.seed + epoch)
+        return list(in_batches(drawn, lambda example: len(example.pieces.ids), _BATCH_PIECES))
+
+    def batches(epoch: int) -> list[list[Example] | list[Prose]]:
+        drawn = [*turns(epoch), *(prose.epoch(epoch, recipe.epochs) if prose else ())]
+        random.Random(recipe.seed + epoch).shuffle(drawn)
+        return drawn
+
+    def losses(batch: list[Any]) -> dict[str, Tensor]:
+        if network.framenet and isinstance(batch[0], Prose):
+            return prose_losses(network, network.framenet, batch)
+        return objective.losses(batch)
+
+    if recipe.base:
+        objective.recall(turns(0))
+    rates = _rates(network, recipe)
     fit(
-        network, objective, sampler, epochs=epochs, seed=seed, checkpoint=out / _CHECKPOINT, run=run
+        objective,
+        rates,
+        batches,
+        losses,
+        epochs=recipe.epochs,
+        seed=recipe.seed,
+        checkpoint=checkpoint,
     )
 
-    calibration = sampler.epoch(seed)[:_CALIBRATION_TURNS]
-    entries = json.dumps(vocabulary.entries, ensure_ascii=False, separators=(",", ":"))
-    for folder, turns in ((out / "float", None), (out, calibration)):
-        export_graphs(network, folder, turns)
-        train_linker(dialogues, folder, seed)
-        (folder / VOCABULARY).write_text(entries, encoding="utf-8")
-        write_manifest(folder, labels, asdict(network.shape), settings)
-    log.info("wrote %s", out)
+
+def _rates(network: Network, recipe: Recipe) -> Rates:
+    share = _ADAPTING_SHARE if recipe.adapts else 1
+    rate = _ENCODER_RATE * share * min(1, 384 / network.shape.width)
+    rates = layer_rates(network.encoder, rate, _ADAPTED_LAYERS if recipe.adapts else None)
+    heads = [network.word_heads, network.role_head, network.context_head]
+    rates += [(head, _HEAD_RATE * share) for head in heads]
+    return [*rates, (network.framenet, _HEAD_RATE)] if network.framenet else rates

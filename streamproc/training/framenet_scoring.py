@@ -1,0 +1,51 @@
+"""Scores the `framenet` profile on FrameNet's own documents, one step at a time."""
+
+from collections.abc import Sequence
+
+from streamproc.model.parser import Model, Text
+from streamproc.model.passage import Passage
+from streamproc.model.profiles import FoundFrame, FrameNetProfile, Target
+from streamproc.model.words import Span, spoken_words, touched_words
+from streamproc.training.framenet import Annotation, Sentence
+from streamproc.training.scoring import Scores
+
+
+def score_framenet(model: Model, profile: FrameNetProfile, sentences: Sequence[Sentence]) -> Scores:
+    """`target` is from raw text, `frame_given_target` and `role_given_frame` from the labels of
+    the step before, as in the literature. `frame` and `role` are from raw text."""
+    scores = Scores()
+    numbers = {frame.name: number for number, frame in enumerate(profile.frames)}
+    for sentence in sentences:
+        ((passage,),) = model.read([Text(sentence.text, [spoken_words(sentence.text)[0][0]])])
+        gold = [(touched_words(passage.words, a.target[0])[0], a) for a in sentence.annotations]
+        readings = list(profile.readings(passage))
+        targets = list(profile.targets(passage))
+        given = [Target(word, passage.words[word], numbers[a.frame]) for word, a in gold]
+        found, with_gold = profile.with_roles([passage, passage], [targets, given])
+
+        frames = {(passage.words[word], a.frame) for word, a in gold}
+        roles = {role for word, a in gold for role in _labelled_roles(passage, word, a)}
+        scores.counts["target"].add((t.word for t in targets), (word for word, _ in gold))
+        for target in given:
+            scores.counts["frame_given_target"].add([readings[target.word].frame], [target.frame])
+        scores.counts["role_given_frame"].add(_found_roles(with_gold), roles)
+        scores.counts["frame"].add(((f.target, f.name) for f in found), frames)
+        scores.counts["role"].add(_found_roles(found), roles)
+        scores.confidences["frame"] += [(f.confidence, (f.target, f.name) in frames) for f in found]
+    return scores
+
+
+_Role = tuple[Span, str, str, Span]
+
+
+def _labelled_roles(passage: Passage, word: int, annotation: Annotation) -> list[_Role]:
+    """As the parser writes a span: in whole words, less any punctuation that trails it."""
+    spans = [(role, touched_words(passage.words, span)) for role, span in annotation.roles]
+    return [
+        (passage.words[word], annotation.frame, role, passage.characters((first, last + 1)))
+        for role, (first, last) in spans
+    ]
+
+
+def _found_roles(frames: Sequence[FoundFrame]) -> list[_Role]:
+    return [(f.target, f.name, role.name, role.span) for f in frames for role in f.roles]
