@@ -25,10 +25,7 @@ schemas: $(VENV)/.base
 	$(BIN)/python -m streamproc.contracts schemas
 
 bench: $(VENV)/.bench
-	$(BIN)/python benchmarks/peers.py
-	$(BIN)/python benchmarks/embedded.py
-	$(BIN)/python benchmarks/service.py
-	$(BIN)/python benchmarks/kafka_worker.py
+	$(BIN)/python benchmarks/side_by_side.py
 
 kafka: $(VENV)/.base
 	@$(BIN)/python deploy/local/local_broker.py start

@@ -6,16 +6,42 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
-from traffic import as_lines, open_loop, spread, turns
+from contest import Sample, Work
+from traffic import as_lines, long_turns, open_loop, spread, turns
 
-from streamproc import Pipeline
+from streamproc import Model, Pipeline
+from streamproc.model.words import spoken_words
 
-RUN = [sys.executable, "-m", "streamproc", "run"]
+RUN = [sys.executable, "-m", "streamproc", "run", "--device", "cpu"]
 
 
-def command_latency():
+def python_api():
+    pipeline = Pipeline(model=Model(device="cpu"))
+    return Work(pipeline.process, lambda own: list(pipeline.process_many(own)))
+
+
+def bare_encoder():
+    """The floor: word pieces in and scores out, with no tokenising or decoding."""
+    model = Model(device="cpu")
+
+    def pieces(own):
+        words = ([t["text"][a:b] for a, b in spoken_words(t["text"])][:60] for t in own)
+        return [model.vocabulary.encode(turn) for turn in words if turn]
+
+    def encode(turn):
+        model.backend.words([turn])
+
+    threads = ThreadPoolExecutor(os.cpu_count())
+    return Work(encode, lambda own: list(threads.map(encode, own)), pieces)
+
+
+@contextmanager
+def piped_command(first):
+    """A function that sends a line and waits for its line out, and the seconds to the first."""
     started = time.perf_counter()
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([*RUN, "-", "--emit", "frames"], **pipes) as process:
@@ -25,10 +51,8 @@ def command_latency():
             process.stdin.flush()
             assert json.loads(process.stdout.readline())["turn"] == turn["id"]
 
-        first, *rest = turns(1001)
         exchange(first)
-        print(f"command, start to first output: {time.perf_counter() - started:.2f} s")
-        print(f"command, a line in to its line out: {spread(open_loop(exchange, rest, 50))}")
+        yield exchange, time.perf_counter() - started
 
 
 def measure_run(file):
@@ -42,24 +66,33 @@ def measure_run(file):
     )
 
 
-def command_backlog(count):
+def command_backlog(own):
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "turns.jsonl")
-        file.write_bytes(as_lines(turns(count)))
-        seconds, peak = measure_run(file)
-    return count / seconds, peak
+        file.write_bytes(as_lines(own))
+        return measure_run(file)
+
+
+def sample(load):
+    with piped_command(load.warm_up[0]) as (exchange, start_up):
+        for turn in load.warm_up[1:]:
+            exchange(turn)
+        latencies = load.latencies(lambda own, rate: open_loop(exchange, own, rate))
+    return Sample(start_up, latencies, *command_backlog(load.backlog))
 
 
 def main():
-    command_latency()
+    first, *rest = turns(1001)
+    with piped_command(first) as (exchange, start_up):
+        print(f"command, start to first output: {start_up:.2f} s")
+        print(f"command, a line in to its line out: {spread(open_loop(exchange, rest, 50))}")
     for count in (2_000, 20_000):
-        rate, peak = command_backlog(count)
+        seconds, peak = command_backlog(turns(count))
+        rate = count / seconds
         print(f"command, {count:,} turns: {rate:,.0f} a second with start-up, peak {peak:.0f} MB")
-    pipeline = Pipeline()
-    words = " ".join(turn["text"] for turn in turns(1000)).split()
     for size, rate in ((40, 25), (400, 5)):
-        texts = [" ".join(words[start : start + size]) for start in range(0, 5000, 100)]
-        print(f"Python, a turn of {size} words: {spread(open_loop(pipeline.process, texts, rate))}")
+        seconds = open_loop(python_api().one, long_turns(50, size), rate)
+        print(f"Python, a turn of {size} words: {spread(seconds)}")
 
 
 if __name__ == "__main__":

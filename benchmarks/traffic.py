@@ -36,6 +36,23 @@ def turns(count, missions=1):
     ]
 
 
+def long_turns(count, words):
+    """Stretches of the same texts, run together."""
+    spoken = cycle(" ".join(line["text"] for line in _lines()).split())
+    return [turn | {"text": " ".join(islice(spoken, words))} for turn in turns(count)]
+
+
+def length_batches(own, size=32):
+    ordered = sorted(own, key=lambda turn: len(turn["text"]))
+    return [ordered[start : start + size] for start in range(0, len(ordered), size)]
+
+
+def timed(work, *args):
+    started = time.perf_counter()
+    work(*args)
+    return time.perf_counter() - started
+
+
 def open_loop(work, inputs, rate):
     """Seconds from each input's scheduled time to its result: a slow one delays the next."""
     started, seconds = time.perf_counter(), []
@@ -54,6 +71,14 @@ def as_lines(records):
     return "".join(json.dumps(record) + "\n" for record in records).encode()
 
 
-def spread(seconds):
+def percentiles(seconds):
+    """The median and p99."""
+    if len(seconds) == 1:
+        return seconds[0], seconds[0]
     cuts = statistics.quantiles(seconds, n=100, method="inclusive")
-    return f"median {cuts[49] * 1000:.1f} ms, p99 {cuts[98] * 1000:.1f} ms (n={len(seconds)})"
+    return cuts[49], cuts[98]
+
+
+def spread(seconds):
+    median, p99 = percentiles(seconds)
+    return f"median {median * 1000:.1f} ms, p99 {p99 * 1000:.1f} ms (n={len(seconds)})"
