@@ -82,7 +82,7 @@ def read_transcript(
 
 def _format_of(name: str, lines: Lines, options: Options) -> str:
     start, suffix = lines.start, PurePath(name).suffix.lower()
-    if start.startswith(b"PK\x03\x04"):
+    if tables.is_workbook(start):
         return "xlsx"
     if suffix == ".trs" or start.lstrip(b"\xef\xbb\xbf \r\n").startswith((b"<?xml", b"<Trans")):
         return "trs"

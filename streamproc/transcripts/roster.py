@@ -10,7 +10,7 @@ from pathlib import Path
 from streamproc.errors import InputError, RecordError
 from streamproc.records.base import from_dict
 from streamproc.records.turns import Roster, Unit
-from streamproc.transcripts.tables import SEPARATORS, sheets
+from streamproc.transcripts.tables import SEPARATORS, is_workbook, sheets
 
 MAX_ROSTER_BYTES = 1_000_000
 _COLUMNS = {
@@ -43,7 +43,7 @@ def parse_roster(content: bytes, name: str, encoding: str | None = None) -> tupl
 
 def _tables(content: bytes, encoding: str | None) -> Iterator[Iterator[list[str]]]:
     """Each sheet, or the text under each separator: the header tells which is meant."""
-    if content.startswith(b"PK\x03\x04"):
+    if is_workbook(content):
         for rows in sheets(content).values():
             yield ([str(cell or "") for cell in row] for row in rows)
         return

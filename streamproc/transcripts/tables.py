@@ -103,6 +103,11 @@ def _row(number: int, cells: Sequence[object], header: Header, in_milliseconds: 
     return Row(number, fields, header.has_offsets)
 
 
+def is_workbook(start: bytes) -> bool:
+    """An xlsx file is a zip archive."""
+    return start.startswith(b"PK\x03\x04")
+
+
 def sheets(content: bytes) -> dict[str, Iterator[Sequence[object]]]:
     """The rows of each sheet of a workbook, read as they are asked for."""
     # openpyxl refuses XML entities when defusedxml is installed, as it is.
