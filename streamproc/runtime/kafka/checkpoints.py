@@ -11,7 +11,7 @@ from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition
 from streamproc.errors import BrokerError
 from streamproc.records.base import Record, from_dict, json_object, to_json
 from streamproc.runtime.kafka.cluster import Cluster
-from streamproc.runtime.kafka.handlers import Changes
+from streamproc.runtime.kafka.handlers.base import Changes
 from streamproc.runtime.kafka.topics import MAX_RECORD_BYTES
 from streamproc.runtime.kafka.wire import Message, Outgoing
 

@@ -21,7 +21,7 @@ from msgspec.structs import replace
 
 from streamproc.runtime.kafka.checkpoints import Checkpoints, Position, open_reader, send
 from streamproc.runtime.kafka.cluster import Cluster
-from streamproc.runtime.kafka.handlers import Handler, Shared
+from streamproc.runtime.kafka.handlers.base import Handler, Shared
 from streamproc.runtime.kafka.topics import SOURCES
 from streamproc.runtime.kafka.wire import ARRIVAL, Message, seconds_in, serial_of
 

@@ -19,7 +19,8 @@ from streamproc.monitoring.metrics import Metrics
 from streamproc.runtime.kafka.checkpoints import new_producer
 from streamproc.runtime.kafka.cluster import Cluster
 from streamproc.runtime.kafka.faust_app import SESSION_TIMEOUT_S, new_app
-from streamproc.runtime.kafka.handlers import HANDLERS, Shared
+from streamproc.runtime.kafka.handlers import HANDLERS
+from streamproc.runtime.kafka.handlers.base import Shared
 from streamproc.runtime.kafka.partition import PartitionTask
 from streamproc.runtime.kafka.topics import SOURCES
 from streamproc.runtime.kafka.wire import Message

@@ -1,0 +1,40 @@
+"""The frames stage over one partition's parsed turns."""
+
+from collections import deque
+from collections.abc import Iterator
+from typing import Any
+
+from streamproc.errors import RecordError
+from streamproc.frames.stage import Reading, with_frames
+from streamproc.model.parser import Text
+from streamproc.records.frames import ParsedTurn
+from streamproc.runtime.kafka.handlers.base import Handler, Shared
+from streamproc.runtime.kafka.wire import Message, Outgoing
+
+
+class FramesHandler(Handler):
+    stage, sink = "frames", "frames"
+
+    def __init__(self, shared: Shared, partition: int, stored: dict[str, bytes]) -> None:
+        super().__init__(shared, partition, stored)
+        self._passed: deque[Reading | None] = deque()
+
+    def _text(self, record: Any) -> Text | None:
+        if not isinstance(record, ParsedTurn):
+            return None
+        passed = self._shared.passes.pop((record.mission, record.number, record.text), None)
+        self._passed.append(passed)
+        return Text(record.text, [u.start for u in record.utterances]) if passed is None else None
+
+    def _apply(
+        self, message: Message, record: Any, reading: Reading | RecordError
+    ) -> Iterator[Outgoing]:
+        if isinstance(record, ParsedTurn):
+            passed = self._passed.popleft()
+            if isinstance(reading, RecordError):
+                # The turn goes on without its frames: its cues may hold a mayday.
+                yield self._pass_on(message, record)
+                raise reading
+            record = with_frames(record, (passed or reading).frames)
+            self._shared.metrics.parsed(record)
+        yield self._pass_on(message, record)
