@@ -8,7 +8,7 @@ from functools import lru_cache
 import msgspec
 
 from streamproc.dialogue.garbled import clear_match
-from streamproc.dialogue.numbers import plain_tokens, with_digits
+from streamproc.language.numbers import plain_tokens, with_digits
 from streamproc.model.words import fold
 from streamproc.records.scheme import BROADCAST, SpeakerRole
 from streamproc.records.turns import Unit

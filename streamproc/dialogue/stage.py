@@ -12,7 +12,7 @@ from streamproc.dialogue.repeats import is_repeat
 from streamproc.dialogue.speakers import Speaker
 from streamproc.dialogue.state import MAX_CHANNELS, DialogueState, Heard
 from streamproc.errors import Conflict
-from streamproc.mission.wording import MAYDAY, REAL_EMERGENCY, WITHDRAWAL
+from streamproc.language.wording import MAYDAY, REAL_EMERGENCY, WITHDRAWAL
 from streamproc.model.context import WINDOW
 from streamproc.model.parser import Judgement, Model
 from streamproc.model.passage import Passage

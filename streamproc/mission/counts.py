@@ -2,7 +2,7 @@
 
 import re
 
-from streamproc.dialogue.numbers import plain_tokens, with_digits
+from streamproc.language.numbers import plain_tokens, with_digits
 from streamproc.model.words import fold
 
 _CONJUNCTIONS = re.compile(

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from streamproc.mission import linking, phrases, wording
+from streamproc.language import wording
+from streamproc.mission import linking, phrases
 from streamproc.mission.speech import Speech
 from streamproc.mission.state import Matter, MissionState, family
 from streamproc.records.frames import Cue, Words

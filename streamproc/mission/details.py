@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from streamproc.dialogue.numbers import plain_tokens, with_digits
+from streamproc.language.numbers import plain_tokens, with_digits
 from streamproc.mission.state import Detail
 from streamproc.model.words import fold
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from streamproc.mission import phrases, wording
+from streamproc.language import wording
+from streamproc.mission import phrases
 from streamproc.mission.decisions import Decision
 from streamproc.mission.ledger import Ledger, item_fields
 from streamproc.mission.speech import Speech

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from streamproc.dialogue.numbers import with_digits
+from streamproc.language.numbers import with_digits
 from streamproc.mission.speech import Speech
 from streamproc.records.frames import Frame, Role, Words, words_at
 

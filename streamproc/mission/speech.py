@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from streamproc.mission.wording import DOUBLED_MAYDAY
+from streamproc.language.wording import DOUBLED_MAYDAY
 from streamproc.model.words import stems
 from streamproc.records.frames import Cue, Frame, ParsedTurn, Utterance
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from streamproc.mission import wording
+from streamproc.language import wording
 from streamproc.model.words import is_mark
 from streamproc.transcripts.lines import Lines
 from streamproc.transcripts.options import Found, Options, Remark, Row

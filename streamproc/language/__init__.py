@@ -1,0 +1,1 @@
+"""English and German number words and set phrases, which the stages share."""
