@@ -239,8 +239,9 @@ def _eval(command: argparse.ArgumentParser) -> None:
         type=Path,
         metavar="PATH",
         help="each is scored as one set: a label file, a folder (its dev/ subfolders, if it has "
-        "any), or a TRADR acts or order-slots table",
+        "any), a TRADR acts or order-slots table, or FrameNet's folder",
     )
+    command.add_argument("--split", choices=("dev", "test"), help="of FrameNet (default: dev)")
     command.add_argument(
         "--no-speakers", action="store_true", help="withhold the speakers and the roster"
     )

@@ -10,6 +10,8 @@ from streamproc.errors import InputError
 from streamproc.model.parser import Model
 from streamproc.training import tradr
 from streamproc.training.corpus import read_sets
+from streamproc.training.framenet import FrameNet
+from streamproc.training.framenet_scoring import score_framenet
 from streamproc.training.scoring import score
 from streamproc.training.word_classes import WordClasses
 
@@ -17,6 +19,10 @@ from streamproc.training.word_classes import WordClasses
 def run(args: argparse.Namespace) -> int:
     if args.tagger and not args.by_pos:
         raise InputError("--tagger goes with --by-pos")
+    if any((path / "luIndex.xml").exists() for path in args.paths):
+        return _run_on_framenet(args)
+    if args.split:
+        raise InputError("--split goes with FrameNet's folder")
     labelled = [path for path in args.paths if path.suffix != ".csv"]
     read = dict(zip(labelled, read_sets(labelled, "dev"), strict=True))
     sets = {path: read.get(path) or [tradr.read_table(path)] for path in args.paths}
@@ -48,4 +54,25 @@ def run(args: argparse.Namespace) -> int:
             size = sum(len(dialogue.utterances) for dialogue in dialogues)
             print(f"{path}: {size} utterances, model {model.name}")
             print(*map(printable, tables(*reports)), sep="\n")
+    return 0
+
+
+def _run_on_framenet(args: argparse.Namespace) -> int:
+    if len(args.paths) > 1 or args.against or args.by_label or args.by_pos or args.bare:
+        raise InputError("FrameNet is scored alone, and takes only --split, --model and --json")
+    model, split = Model(args.model, args.device, "framenet"), args.split or "dev"
+    sentences = FrameNet(args.paths[0]).full_text(split)
+    scores = score_framenet(model, sentences)
+    head = {"set": f"{args.paths[0]}:{split}", "model": model.name}
+    body = report(scores, None, by_label=False, by_pos=False)
+    if args.json:
+        print(json.dumps(head | body))
+        return 0
+    print(f"{head['set']}: {len(sentences)} sentences, model {model.name}")
+    for name, counts in scores.counts.items():
+        measure = "accuracy" if name == "frame_given_target" else "F1"
+        tally = f"{counts.right}/{counts.found}/{counts.gold}"
+        print(f"  {name + ' ' + measure:30}{counts.f1:7.1f}   {tally}")
+    for name, error in scores.calibration_errors().items():
+        print(f"  {name + ' calibration error':30}{error:7.3f}")
     return 0

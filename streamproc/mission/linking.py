@@ -98,10 +98,18 @@ class Linker:
         self, state: MissionState, speech: Speech, matters: Sequence[Matter]
     ) -> NDArray[np.float64]:
         """A row for each matter, a column for each of `REPLIES`."""
-        present = np.zeros((len(matters), len(self._rows)))
-        for row, names in zip(present, features(state, speech, matters), strict=True):
-            row[[self._rows[name] for name in names if name in self._rows]] = 1
-        scores = (present @ self._hidden).clip(0) @ self._output + self._bias
+        width = len(self._rows)
+        present = np.zeros(len(matters) * width)
+        present[
+            [
+                place * width + row
+                for place, names in enumerate(features(state, speech, matters))
+                for row in map(self._rows.get, names)
+                if row is not None
+            ]
+        ] = 1
+        hidden = np.maximum(present.reshape(len(matters), width) @ self._hidden, 0)
+        scores = hidden @ self._output + self._bias
         # Rounded, so that another processor's last digits decide nothing.
         rounded: NDArray[np.float64] = scores.round(6)
         return rounded

@@ -35,7 +35,7 @@ def context_features(earlier: Sequence[Spoken], current: Spoken) -> NDArray[np.f
 
     The current addressee is not used: it is worked out from the head's answer.
     """
-    rows = np.zeros((WINDOW + 1, FEATURES), np.float32)
+    rows = [[0.0] * FEATURES for _ in range(WINDOW + 1)]
     for row, past in zip(rows[-2::-1], reversed(earlier), strict=False):
         row[0] = 1
         if past.role in SPEAKER_ROLES:
@@ -50,5 +50,5 @@ def context_features(earlier: Sequence[Spoken], current: Spoken) -> NDArray[np.f
             # Repeated words are what tells a read-back from a new report.
             row[9:12] = shared / len(past.stems), shared / len(current.stems), shared > 1
     if current.role in SPEAKER_ROLES:
-        rows[-1, 12 + SPEAKER_ROLES.index(current.role)] = 1
-    return rows
+        rows[-1][12 + SPEAKER_ROLES.index(current.role)] = 1
+    return np.array(rows, np.float32)

@@ -1,5 +1,6 @@
 """Turns the network's scores into utterances, spans and roles. Spans here count words."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -26,13 +27,17 @@ def sigmoid(scores: Scores) -> Scores:
 def utterance_spans(boundaries: Scores, words: Sequence[str]) -> list[Span]:
     """Cuts a turn where the model says, and an overlong stretch at its likeliest place."""
     # Punctuation closes an utterance and never opens one.
-    scores = np.where([word[0].isalnum() or word in "[<" for word in words], boundaries, -np.inf)
-    scores[1:] += [_SENTENCE_END * (word in ".?!") for word in words[:-1]]
+    scores = [
+        score + _SENTENCE_END * (before in ".?!")
+        if word[0].isalnum() or word in "[<"
+        else -math.inf
+        for before, word, score in zip(["-", *words], words, boundaries.tolist(), strict=False)
+    ]
     cuts = [0]
-    for cut in [*(np.flatnonzero(scores[1:] > _BOUNDARY) + 1).tolist(), len(words)]:
+    for cut in [*(word for word in range(1, len(words)) if scores[word] > _BOUNDARY), len(words)]:
         while cut - cuts[-1] > MAX_UTTERANCE_WORDS:
-            earliest = cuts[-1] + MAX_UTTERANCE_WORDS // 4
-            cuts.append(earliest + int(scores[earliest : cuts[-1] + MAX_UTTERANCE_WORDS].argmax()))
+            places = range(cuts[-1] + MAX_UTTERANCE_WORDS // 4, cuts[-1] + MAX_UTTERANCE_WORDS)
+            cuts.append(max(places, key=scores.__getitem__))
         cuts.append(cut)
     return list(pairwise(cuts))
 
@@ -63,15 +68,25 @@ def chosen_roles(
     scores: Scores, candidates: NDArray[np.int64], frame: FrameRoles, threshold: float
 ) -> Iterator[tuple[int, Span]]:
     """The best (role, span) choices with no overlap and no core role twice."""
-    odds = np.exp(scores.clip(max=30))
-    # The geometric mean of the two choices that the head is trained on.
-    belief = odds / np.sqrt((1 + odds.sum(0)) * (1 + odds.sum(1, keepdims=True)))
-    spans, roles = np.nonzero(belief > threshold)
+    odds = np.exp(np.minimum(scores, 30))
+    by_role, by_span = odds.sum(0).tolist(), odds.sum(1)
+    # The geometric mean of the two choices that the head is trained on. It is below the odds.
+    spans, roles = np.nonzero(odds > threshold)
+    choices = [
+        (own / math.sqrt((1 + by_role[role]) * (1 + rivals)), role, first, last)
+        for own, rivals, role, first, last in zip(
+            odds[spans, roles].tolist(),
+            by_span[spans].tolist(),
+            roles.tolist(),
+            *candidates[:, spans].tolist(),
+            strict=True,
+        )
+    ]
     taken: list[Span] = []
     filled = set()
-    for choice in np.argsort(-belief[spans, roles], kind="stable").tolist():
-        role = int(roles[choice])
-        first, last = candidates[:, spans[choice]].tolist()
+    for belief, role, first, last in sorted(choices, reverse=True):
+        if belief <= threshold:
+            return
         if role not in filled and not any(first < end and start <= last for start, end in taken):
             if role < len(frame.core):
                 filled.add(role)

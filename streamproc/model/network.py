@@ -43,12 +43,28 @@ class Dropout(nn.Module):
         return values * kept.to(values.dtype).mul_(256 / (256 - self.threshold))
 
 
+class Attention(nn.Module):
+    """Takes each piece's query, key and value side by side."""
+
+    def __init__(self, heads: int) -> None:
+        super().__init__()
+        self.heads = heads
+
+    def forward(self, qkv: Tensor, mask: Tensor | None) -> Tensor:
+        rows, head_width = 1 if mask is None else mask.shape[0], qkv.shape[1] // (3 * self.heads)
+        by_head = qkv.view(rows, -1, 3 * self.heads, head_width).transpose(1, 2)
+        query, key, value = by_head.split(self.heads, dim=1)
+        # Written out, because the fused kernel's backward pass is slow on short rows on a CPU.
+        scores = query @ key.transpose(2, 3) * head_width**-0.5
+        mixed: Tensor = (scores if mask is None else scores + mask).softmax(-1) @ value
+        return mixed.transpose(1, 2).reshape(len(qkv), -1)
+
+
 class EncoderLayer(nn.Module):
     def __init__(self, shape: EncoderShape) -> None:
         super().__init__()
-        self.heads = shape.attention_heads
-        self.head_width = shape.width // self.heads
         self.qkv = nn.Linear(shape.width, 3 * shape.width)
+        self.attention = Attention(shape.attention_heads)
         self.attended = nn.Linear(shape.width, shape.width)
         self.attention_norm = nn.LayerNorm(shape.width, shape.norm_epsilon)
         self.widen = nn.Linear(shape.width, shape.feed_forward)
@@ -57,13 +73,7 @@ class EncoderLayer(nn.Module):
         self.dropout = Dropout(0.1)
 
     def forward(self, pieces: Tensor, mask: Tensor | None) -> Tensor:
-        rows = 1 if mask is None else mask.shape[0]
-        qkv = self.qkv(pieces).view(rows, -1, 3 * self.heads, self.head_width).transpose(1, 2)
-        query, key, value = qkv.split(self.heads, dim=1)
-        # Written out, because the fused kernel's backward pass is slow on short rows on a CPU.
-        scores = query @ key.transpose(2, 3) * self.head_width**-0.5
-        mixed = (scores if mask is None else scores + mask).softmax(-1) @ value
-        mixed = mixed.transpose(1, 2).reshape(-1, self.heads * self.head_width)
+        mixed = self.attention(self.qkv(pieces), mask)
         pieces = self.attention_norm(pieces + self.dropout(self.attended(mixed)))
         widened = functional.gelu(self.widen(pieces))
         output: Tensor = self.output_norm(pieces + self.dropout(self.narrow(widened)))

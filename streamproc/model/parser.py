@@ -105,7 +105,7 @@ class Model:
         turns = []
         for text, own_spans, own_words, own in zip(texts, spans, words, stretches, strict=True):
             kept = [[output[middle] for output in next(outputs)] for _, middle in own]
-            whole = list(map(np.concatenate, zip(*kept, strict=True)))
+            whole = kept[0] if len(kept) == 1 else [*map(np.concatenate, zip(*kept, strict=True))]
             turns.append(_passages(text, own_spans, own_words, whole) if own else [])
         return turns
 

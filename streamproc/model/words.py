@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 Span = tuple[int, int]
 """A half-open range, of code points or of words."""
@@ -63,6 +64,7 @@ def fold(word: str) -> str:
     return unicodedata.normalize("NFKC", visible).lower().replace("\u2019", "'")
 
 
+@lru_cache(maxsize=256)
 def stems(text: str) -> frozenset[str]:
     """Crude stems, enough to tell that one utterance repeats the words of another."""
     words = (fold(word) for word in _WORD.findall(text) if word[0].isalnum())

@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 
+from streamproc.errors import ModelError
 from streamproc.model.parser import Model, Text
 from streamproc.model.passage import Passage
-from streamproc.model.profiles import FoundFrame, FrameNetProfile, Target
+from streamproc.model.profiles import FoundFrame, Target
 from streamproc.model.words import Span, spoken_words, touched_words
 from streamproc.training.framenet import Annotation, Sentence
 from streamproc.training.scoring import Scores
 
 
-def score_framenet(model: Model, profile: FrameNetProfile, sentences: Sequence[Sentence]) -> Scores:
+def score_framenet(model: Model, sentences: Sequence[Sentence]) -> Scores:
     """`target` is from raw text, `frame_given_target` and `role_given_frame` from the labels of
     the step before, as in the literature. `frame` and `role` are from raw text."""
-    scores = Scores()
+    scores, profile = Scores(), model.framenet
+    if profile is None:
+        raise ModelError("FrameNet is scored under the framenet profile")
     numbers = {frame.name: number for number, frame in enumerate(profile.frames)}
     for sentence in sentences:
         ((passage,),) = model.read([Text(sentence.text, [spoken_words(sentence.text)[0][0]])])

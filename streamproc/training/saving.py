@@ -68,10 +68,9 @@ def save_model(
 def _calibrations(
     folder: Path, base: Path | None, dev: Sequence[Dialogue], framenet: FrameNet | None
 ) -> dict[str, Calibration]:
-    model = Model(folder, "cpu")
-    findings = dict(score(model, dev, joined=False, speakers=True).confidences)
-    if framenet and (profile := Model(folder, "cpu", "framenet").framenet):
-        scores = score_framenet(model, profile, framenet.full_text("dev"))
+    findings = dict(score(Model(folder, "cpu"), dev, joined=False, speakers=True).confidences)
+    if framenet:
+        scores = score_framenet(Model(folder, "cpu", "framenet"), framenet.full_text("dev"))
         findings["framenet"] = scores.confidences["frame"]
     return {
         kind: fit_calibration(findings.get(kind, ())) or read_calibration(base or folder, kind)
