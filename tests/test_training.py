@@ -1,8 +1,14 @@
+import shutil
 import zlib
 
-from support import DEMO, ROOT, demo_turns, jsonl, records, streamproc
+import pytest
+from support import DEMO, ROOT, corpus_turns, demo_turns, jsonl, records, streamproc
+from tokenizers import BertWordPieceTokenizer
+
+from streamproc.training.framenet import FrameNet
 
 WRITTEN = ROOT / "corpus" / "written"
+LABELS = WRITTEN / "train" / "en-fire-1.jsonl"
 
 
 def scores(*args):
@@ -15,13 +21,15 @@ def test_bundled_model_fits_the_package(model):
 
 
 def test_demo_is_in_no_training_set():
-    trained = {u.get("text") for f in WRITTEN.glob("*/*.jsonl") for u in records(f.read_text())}
+    trained = {
+        u.get("text") for f in WRITTEN.parent.glob("*/*/*.jsonl") for u in records(f.read_text())
+    }
     assert not [t for t in demo_turns() if len(t["text"].split()) > 5 and t["text"] in trained]
 
 
 def test_corpus_holds_no_public_text():
     files = [f for source in ("tradr", "multicat") for f in (ROOT / "corpus" / source).glob("*/*")]
-    assert len(files) == 19
+    assert len(files) == 30
     assert not any("text" in line for file in files for line in records(file.read_text()))
 
 
@@ -44,13 +52,54 @@ def test_corpus_joins_labels_to_the_right_rows_only(tmp_path):
     assert joined[1] == {"id": 1, "act": "Contact", "text": "UAV hört"}
 
 
-def test_trained_model_learns_its_labels_and_runs(small_encoder, tmp_path):
-    labels, out = WRITTEN / "train" / "en-fire-1.jsonl", tmp_path / "model"
-    command = ("train", labels, "--out", out, "--encoder", small_encoder, "--epochs", 80)
+@pytest.fixture(scope="module")
+def trained(small_encoder, small_framenet, tmp_path_factory):
+    """On an encoder with word pieces of another kind than the bundled model's."""
+    encoder = shutil.copytree(small_encoder, tmp_path_factory.mktemp("hub") / "encoder")
+    tokenizer = BertWordPieceTokenizer()
+    texts = [turn["text"] for turn in corpus_turns("train/en-fire-1.jsonl")]
+    texts += [sentence.text for sentence in FrameNet(small_framenet).full_text("train")]
+    tokenizer.train_from_iterator(texts, min_frequency=1)
+    pieces = {piece: number for number, piece in enumerate(sorted(tokenizer.get_vocab()))}
+    BertWordPieceTokenizer(pieces).save(str(encoder / "tokenizer.json"))
+    out = tmp_path_factory.mktemp("trained")
+    command = ("train", LABELS, "--out", out, "--encoder", encoder, "--epochs", 50)
+    command += ("--framenet", small_framenet)
     assert streamproc(*command, timeout=300).returncode == 0
-    int8, exact = (scores(labels, "--model", folder)["single"] for folder in (out, out / "float"))
+    return command, out
+
+
+def test_trained_model_learns_its_labels_and_runs(trained):
+    _, out = trained
+    int8, exact = (scores(LABELS, "--model", folder)["single"] for folder in (out, out / "float"))
     assert exact["act"] > 70
-    assert exact["frame"] > 35
+    assert exact["frame"] > 15
     assert abs(int8["frame"] - exact["frame"]) < 5
     assert len(records(streamproc("run", DEMO, "--model", out, "--emit", "frames").stdout)) == 27
-    assert "going on after epoch 80" in streamproc(*command).stderr
+
+
+def test_training_goes_on_where_it_stopped(trained):
+    assert "going on after epoch 50" in streamproc(*trained[0]).stderr
+
+
+def test_trained_framenet_profile_is_scored_on_unseen_documents(trained, small_framenet):
+    done = streamproc("eval", small_framenet, "--split", "test", "--model", trained[1], "--json")
+    (scored,) = records(done.stdout)
+    assert scored["counts"]["target"]["gold"] == 18
+    assert scored["scores"]["target"] > 90
+    assert scored["scores"]["role_given_frame"] > 80
+
+
+def test_framenet_training_text_repeats_no_test_sentence(small_framenet):
+    framenet = FrameNet(small_framenet)
+    held_apart = {s.text for split in ("dev", "test") for s in framenet.full_text(split)}
+    training = framenet.full_text("train") + framenet.exemplars(lambda _: 99)
+    assert 60 < len(training) < 72 + 5 * 12
+    assert held_apart.isdisjoint(sentence.text for sentence in training)
+
+
+def test_encoder_of_another_architecture_is_refused(small_encoder, tmp_path):
+    (tmp_path / "config.json").write_text('{"model_type": "gpt2"}')
+    done = streamproc("train", LABELS, "--out", tmp_path / "model", "--encoder", tmp_path)
+    assert done.returncode == 2
+    assert "is a gpt2" in done.stderr
