@@ -63,7 +63,7 @@ def trained(small_encoder, small_framenet, tmp_path_factory):
     pieces = {piece: number for number, piece in enumerate(sorted(tokenizer.get_vocab()))}
     BertWordPieceTokenizer(pieces).save(str(encoder / "tokenizer.json"))
     out = tmp_path_factory.mktemp("trained")
-    command = ("train", LABELS, "--out", out, "--encoder", encoder, "--epochs", 50)
+    command = ("train", *[LABELS] * 3, "--out", out, "--encoder", encoder, "--epochs", 50)
     command += ("--framenet", small_framenet)
     assert streamproc(*command, timeout=300).returncode == 0
     return command, out
@@ -73,7 +73,7 @@ def test_trained_model_learns_its_labels_and_runs(trained):
     _, out = trained
     int8, exact = (scores(LABELS, "--model", folder)["single"] for folder in (out, out / "float"))
     assert exact["act"] > 70
-    assert exact["frame"] > 15
+    assert exact["frame"] > 35
     assert abs(int8["frame"] - exact["frame"]) < 5
     assert len(records(streamproc("run", DEMO, "--model", out, "--emit", "frames").stdout)) == 27
 

@@ -10,7 +10,7 @@ from streamproc.errors import InputError
 from streamproc.model.parser import Model
 from streamproc.training import tradr
 from streamproc.training.corpus import read_sets
-from streamproc.training.framenet import FrameNet
+from streamproc.training.framenet import FrameNet, Split
 from streamproc.training.framenet_scoring import score_framenet
 from streamproc.training.scoring import score
 from streamproc.training.word_classes import WordClasses
@@ -60,7 +60,8 @@ def run(args: argparse.Namespace) -> int:
 def _run_on_framenet(args: argparse.Namespace) -> int:
     if len(args.paths) > 1 or args.against or args.by_label or args.by_pos or args.bare:
         raise InputError("FrameNet is scored alone, and takes only --split, --model and --json")
-    model, split = Model(args.model, args.device, "framenet"), args.split or "dev"
+    model = Model(args.model, args.device, "framenet")
+    split: Split = args.split or "dev"
     sentences = FrameNet(args.paths[0]).full_text(split)
     scores = score_framenet(model, sentences)
     head = {"set": f"{args.paths[0]}:{split}", "model": model.name}

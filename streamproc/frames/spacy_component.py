@@ -1,10 +1,11 @@
 """The frames stage as a spaCy pipeline component: `nlp.add_pipe("streamproc")`."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import cast
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
-from spacy.util import minibatch
 
 from streamproc.errors import RecordError
 from streamproc.frames.stage import Reader
@@ -28,7 +29,8 @@ class FrameComponent:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 256) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
+        waiting = iter(docs)
+        while batch := list(islice(waiting, batch_size)):
             readings = self._reader.read([Text(doc.text) for doc in batch])
             for doc, reading in zip(batch, readings, strict=True):
                 if isinstance(reading, RecordError):
@@ -49,10 +51,8 @@ class FrameComponent:
 
 def _span(doc: Doc, words: Words, label: str, frame: int) -> Span:
     """spaCy's tokens may be longer than our words. `id_` ties a role to its frame."""
-    span: Span = doc.char_span(
-        words.start, words.end, label, alignment_mode="expand", span_id=str(frame)
-    )
-    return span
+    span = doc.char_span(words.start, words.end, label, alignment_mode="expand", span_id=str(frame))
+    return cast(Span, span)
 
 
 @Language.factory(

@@ -53,7 +53,7 @@ class Attention(nn.Module):
     def forward(self, qkv: Tensor, mask: Tensor | None) -> Tensor:
         rows, head_width = 1 if mask is None else mask.shape[0], qkv.shape[1] // (3 * self.heads)
         by_head = qkv.view(rows, -1, 3 * self.heads, head_width).transpose(1, 2)
-        query, key, value = by_head.split(self.heads, dim=1)
+        query, key, value = torch.split(by_head, self.heads, dim=1)
         # Written out, because the fused kernel's backward pass is slow on short rows on a CPU.
         scores = query @ key.transpose(2, 3) * head_width**-0.5
         mixed: Tensor = (scores if mask is None else scores + mask).softmax(-1) @ value

@@ -33,8 +33,8 @@ class _OnnxAttention(torch.autograd.Function):
 
 class _FusedAttention(Attention):
     def forward(self, qkv: Tensor, mask: Tensor | None) -> Tensor:
-        parts = qkv[None].split(int(qkv.shape[1]) // 3, dim=2)
-        mixed: Tensor = _OnnxAttention.apply(*parts, self.heads)  # type: ignore[no-untyped-call]
+        parts = torch.split(qkv[None], int(qkv.shape[1]) // 3, dim=2)
+        mixed: Tensor = _OnnxAttention.apply(*parts, self.heads)
         return mixed.squeeze(0)
 
 

@@ -37,17 +37,19 @@ class Checkpoint:
     path: Path
     run: str
 
-    def load(self, model: nn.Module) -> int:
-        """The number of epochs that are done."""
+    def epochs_done(self) -> int:
         if not self.path.exists():
             return 0
         with safe_open(self.path, "pt") as file:
             metadata = file.metadata()
-        if metadata["run"] != self.run:
-            return 0
-        model.load_state_dict(load_file(self.path))
-        log.info("going on after epoch %s", metadata["epochs"])
-        return int(metadata["epochs"])
+        return int(metadata["epochs"]) if metadata["run"] == self.run else 0
+
+    def load(self, model: nn.Module) -> int:
+        """The number of epochs that are done."""
+        if done := self.epochs_done():
+            model.load_state_dict(load_file(self.path))
+            log.info("going on after epoch %d", done)
+        return done
 
     def save(self, model: nn.Module, epochs: int) -> None:
         partial = self.path.with_suffix(".partial")

@@ -151,7 +151,7 @@ def _learn(
             return prose_losses(network, network.framenet, batch)
         return objective.losses(batch)
 
-    if recipe.base:
+    if recipe.base and not checkpoint.epochs_done():
         objective.recall(turns(0))
     rates = _rates(network, recipe)
     fit(
