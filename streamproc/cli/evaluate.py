@@ -62,16 +62,15 @@ def _run_on_framenet(args: argparse.Namespace) -> int:
         raise InputError("FrameNet is scored alone, and takes only --split, --model and --json")
     model = Model(args.model, args.device, "framenet")
     split: Split = args.split or "dev"
-    sentences = FrameNet(args.paths[0]).full_text(split)
-    scores = score_framenet(model, sentences)
+    scores = score_framenet(model, FrameNet(args.paths[0]), split)
     head = {"set": f"{args.paths[0]}:{split}", "model": model.name}
     body = report(scores, None, by_label=False, by_pos=False)
     if args.json:
         print(json.dumps(head | body))
         return 0
-    print(f"{head['set']}: {len(sentences)} sentences, model {model.name}")
+    print(f"{head['set']}, model {model.name}")
     for name, counts in scores.counts.items():
-        measure = "accuracy" if name == "frame_given_target" else "F1"
+        measure = "accuracy" if name.startswith("frame_given") else "F1"
         tally = f"{counts.right}/{counts.found}/{counts.gold}"
         print(f"  {name + ' ' + measure:30}{counts.f1:7.1f}   {tally}")
     for name, error in scores.calibration_errors().items():

@@ -146,6 +146,10 @@ class FrameNetProfile(Profile):
     def targets(self, passage: Passage) -> Iterator[Target]:
         return (t for t in self.readings(passage) if t.presence > self.target_threshold)
 
+    def frame_scores(self, passage: Passage) -> Scores:
+        """Each word's score for every frame."""
+        return self._words(vectors=passage.vectors)[1]
+
     def readings(self, passage: Passage) -> Iterator[Target]:
         """Each word's likeliest frame among those that the lexicon gives it.
 

@@ -1,5 +1,6 @@
 """Scores the `framenet` profile on FrameNet's own documents, one step at a time."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from streamproc.errors import ModelError
@@ -7,18 +8,21 @@ from streamproc.model.parser import Model, Text
 from streamproc.model.passage import Passage
 from streamproc.model.profiles import FoundFrame, Target
 from streamproc.model.words import Span, spoken_words, touched_words
-from streamproc.training.framenet import Annotation, Sentence
+from streamproc.training.framenet import Annotation, FrameNet, Split
 from streamproc.training.scoring import Scores
 
 
-def score_framenet(model: Model, sentences: Sequence[Sentence]) -> Scores:
-    """`target` is from raw text, `frame_given_target` and `role_given_frame` from the labels of
-    the step before, as in the literature. `frame` and `role` are from raw text."""
+def score_framenet(model: Model, framenet: FrameNet, split: Split) -> Scores:
+    """`target`, `frame` and `role` are from raw text. The others are given the labels of the step
+    before, as in the literature: the target, also its lexical unit, or its frame."""
     scores, profile = Scores(), model.framenet
     if profile is None:
         raise ModelError("FrameNet is scored under the framenet profile")
     numbers = {frame.name: number for number, frame in enumerate(profile.frames)}
-    for sentence in sentences:
+    of_unit: dict[str, list[int]] = defaultdict(list)
+    for unit in framenet.units:
+        of_unit[unit.name].append(numbers[unit.frame])
+    for sentence in framenet.full_text(split):
         ((passage,),) = model.read([Text(sentence.text, [spoken_words(sentence.text)[0][0]])])
         gold = [(touched_words(passage.words, a.target[0])[0], a) for a in sentence.annotations]
         readings = list(profile.readings(passage))
@@ -31,6 +35,11 @@ def score_framenet(model: Model, sentences: Sequence[Sentence]) -> Scores:
         scores.counts["target"].add((t.word for t in targets), (word for word, _ in gold))
         for target in given:
             scores.counts["frame_given_target"].add([readings[target.word].frame], [target.frame])
+        frame_scores = profile.frame_scores(passage)
+        for word, annotation in gold:
+            listed = of_unit[annotation.unit] or [readings[word].frame]
+            best = listed[frame_scores[word, listed].argmax()]
+            scores.counts["frame_given_unit"].add([best], [numbers[annotation.frame]])
         scores.counts["role_given_frame"].add(_found_roles(with_gold), roles)
         scores.counts["frame"].add(((f.target, f.name) for f in found), frames)
         scores.counts["role"].add(_found_roles(found), roles)

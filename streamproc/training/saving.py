@@ -70,7 +70,7 @@ def _calibrations(
 ) -> dict[str, Calibration]:
     findings = dict(score(Model(folder, "cpu"), dev, joined=False, speakers=True).confidences)
     if framenet:
-        scores = score_framenet(Model(folder, "cpu", "framenet"), framenet.full_text("dev"))
+        scores = score_framenet(Model(folder, "cpu", "framenet"), framenet, "dev")
         findings["framenet"] = scores.confidences["frame"]
     return {
         kind: fit_calibration(findings.get(kind, ())) or read_calibration(base or folder, kind)
