@@ -14,7 +14,7 @@ def frames(reader, texts):
         (number, frame.target.start, frame.frame)
         for number, reading in enumerate(reader.read(texts))
         for utterance in reading.frames
-        for frame in utterance
+        for frame in utterance.frames
     }
 
 

@@ -25,7 +25,7 @@ def labels(model, texts):
         (number, frame)
         for number, reading in enumerate(Reader(model).read([Text(text) for text in texts]))
         for utterance in reading.frames
-        for frame in utterance
+        for frame in utterance.frames
     ]
     frames = {(number, frame.target, frame.frame) for number, frame in found}
     return frames, {(number, frame.target, role) for number, frame in found for role in frame.roles}

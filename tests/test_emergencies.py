@@ -44,6 +44,8 @@ def test_ways_to_end_a_mayday(say, pipeline, text):
     "text",
     [
         "is the mayday over?",
+        "is the mayday cancelled",
+        "do you want to cancel the mayday",
         "the mayday is not over",
         "do not cancel the mayday",
         "stay off the channel until the mayday is cleared",
@@ -106,3 +108,8 @@ def test_evacuation_lists_who_has_not_reported(say, pipeline):
     result = say(*(f"{unit}: We are outside" for unit in evacuation.not_out), at=140)
     assert only(result, "evacuation.closed").ref == order.id
     assert open_alerts(pipeline) == []
+
+
+def test_repeated_order_to_evacuate_people_is_no_evacuation(say):
+    result = say("IC: " + "All units evacuate the residents from the east wing. " * 2)
+    assert [event.type for event in result.events] == ["task.ordered"]

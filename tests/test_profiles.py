@@ -38,7 +38,7 @@ def test_framenet_profile_parses_prose(framenet_model):
 
 def test_irregular_forms_and_particle_verbs_are_found(framenet_model):
     assert parsed(framenet_model, "She bought a car.")["bought"][0] == "Commerce_buy"
-    assert parsed(framenet_model, "The meeting took place in May.")["took"][0] == "Event"
+    assert parsed(framenet_model, "The war broke out in May.")["broke"][0] == "Process_start"
 
 
 @pytest.mark.parametrize("text", ["", "ship", "?!", "火 🔥", PROSE * 40])

@@ -10,7 +10,7 @@ from streamproc.mission import linking, phrases
 from streamproc.mission.speech import Speech
 from streamproc.mission.state import Matter, MissionState, family
 from streamproc.records.frames import Cue, Words
-from streamproc.records.scheme import KINDS, REPLIES
+from streamproc.records.scheme import BROADCAST, KINDS, REPLIES
 
 _THRESHOLD = 0.4
 # A missed mayday costs more than a false one; an invented victim more than a late one.
@@ -43,11 +43,18 @@ class Decision:
 def decide(state: MissionState, speech: Speech, linker: linking.Linker) -> list[Decision]:
     decisions = _replies(state, speech, linker)
     for cue in speech.utterance.cues:
-        if cue.type not in REPLIES and cue.confidence >= _THRESHOLDS.get(cue.type, _THRESHOLD):
+        if cue.type not in REPLIES and cue.confidence >= _threshold(speech, cue):
             decisions += _statements(speech, cue)
     if speech.has_doubled_mayday and all(d.type != "mayday" for d in decisions):
         decisions.insert(0, Decision("mayday", 1.0))
     return [replace(d, confidence=round(linker.calibration(d.confidence), 3)) for d in decisions]
+
+
+def _threshold(speech: Speech, cue: Cue) -> float:
+    to_all = speech.utterance.act == "Request" and speech.utterance.addressee == BROADCAST
+    if cue.type == "evacuation" and to_all and speech.is_repeated_withdrawal:
+        return 0
+    return _THRESHOLDS.get(cue.type, _THRESHOLD)
 
 
 def _statements(speech: Speech, cue: Cue) -> Iterator[Decision]:

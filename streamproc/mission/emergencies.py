@@ -152,11 +152,11 @@ def _place(speech: Speech) -> str | None:
 
 def _declares_over(speech: Speech) -> bool:
     text = speech.text
-    if (
-        speech.utterance.act == "Question"
-        or "?" in text
-        or not (found := wording.DECLARED_OVER.search(text))
-    ):
+    if "?" in text or not (found := wording.DECLARED_OVER.search(text)):
+        return False
+    # The bare set phrase is a question only if the event's cue agrees with the act.
+    asks = speech.cues.get("question")
+    if speech.utterance.act == "Question" and (found.start() or (asks and asks.confidence > 0.4)):
         return False
     clause_start = max(text.rfind(mark, 0, found.start()) for mark in ".!") + 1
     clause_end = min(

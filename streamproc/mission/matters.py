@@ -137,6 +137,9 @@ def _reply(ledger: Ledger, speech: Speech, decision: Decision) -> None:
 
 def _share_of(ledger: Ledger, task: Matter, speaker: str | None) -> Matter:
     """An order to everyone, or to no one known, becomes a task of each unit that replies."""
+    if speaker not in (None, task.opener, task.unit):
+        # The linker may have picked another unit's share of it.
+        task = next((t for t in ledger.state.tasks if (t.id, t.unit) == (task.id, BROADCAST)), task)
     if task.unit not in (BROADCAST, None) or speaker in (None, task.opener):
         return task
     for own in ledger.state.tasks:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from streamproc.language.wording import DOUBLED_MAYDAY
+from streamproc.language.wording import DOUBLED_MAYDAY, WITHDRAWAL
 from streamproc.model.words import stems
 from streamproc.records.frames import Cue, Frame, ParsedTurn, Utterance
 
@@ -42,6 +42,12 @@ class Speech:
         """Sought in the whole turn, as the model may have cut between the two words."""
         starts = (found.start() for found in DOUBLED_MAYDAY.finditer(self.turn.text))
         return any(self.utterance.start <= start < self.utterance.end for start in starts)
+
+    @cached_property
+    def is_repeated_withdrawal(self) -> bool:
+        """An order to get out is given several times over, which the model takes for old news."""
+        said = self.without_callsigns.strip(" .!").lower()
+        return bool(WITHDRAWAL.search(said)) and self.turn.text.lower().count(said) > 1
 
     @cached_property
     def addressees(self) -> list[str | None]:

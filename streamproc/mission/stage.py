@@ -1,7 +1,5 @@
 """The mission stage as a function of its state and one record."""
 
-from msgspec.structs import replace
-
 from streamproc.mission import corrections, cuts, emergencies, matters, readback, reports, timers
 from streamproc.mission.decisions import decide
 from streamproc.mission.ledger import Ledger
@@ -9,7 +7,7 @@ from streamproc.mission.linking import Linker
 from streamproc.mission.speech import Speech
 from streamproc.mission.state import MissionState
 from streamproc.records.events import Event
-from streamproc.records.frames import ParsedTurn
+from streamproc.records.frames import ParsedTurn, in_radio_profile
 from streamproc.records.turns import Close, Control, Correction, Roster, Settings, Tick
 
 
@@ -22,9 +20,9 @@ def advance(
     ledger = Ledger(state, record)
     match record:
         case ParsedTurn(noise=None, final=True):
-            _hear(ledger, record, linker)
+            _hear(ledger, in_radio_profile(record), linker)
         case ParsedTurn(noise=None):
-            emergencies.warn_early(ledger, record)
+            emergencies.warn_early(ledger, in_radio_profile(record))
         # A tick that a turn has overtaken speaks of a silence that did not happen.
         case Tick() if record.after in (None, state.last_turn):
             ledger.pass_time(record.time)
@@ -51,8 +49,6 @@ def _hear(ledger: Ledger, turn: ParsedTurn, linker: Linker) -> None:
     if turn.learned:
         matters.rename_units(ledger, turn.learned)
     for utterance in turn.utterances:
-        if utterance.radio_frames is not None:
-            utterance = replace(utterance, frames=utterance.radio_frames)
         speech = Speech(turn, utterance)
         ledger.begin(speech)
         decisions = cuts.mend_order(ledger, speech, decide(ledger.state, speech, linker))

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import itemgetter
 
 Span = tuple[int, int]
 """A half-open range, of code points or of words."""
@@ -72,8 +74,6 @@ def stems(text: str) -> frozenset[str]:
 
 
 def touched_words(words: Sequence[Span], span: Span) -> Span:
-    """The first and last of `words` that a span of code points touches."""
-    touched = [
-        place for place, (start, end) in enumerate(words) if start < span[1] and span[0] < end
-    ]
-    return touched[0], touched[-1]
+    """The first and last of `words` that a span of code points touches, or the next word."""
+    first = min(bisect_right(words, span[0], key=itemgetter(1)), len(words) - 1)
+    return first, max(first, bisect_left(words, span[1], key=itemgetter(0)) - 1)

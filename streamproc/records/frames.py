@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Annotated, Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from streamproc.records.base import Name, Offset, Probability, Record
 from streamproc.records.scheme import Act, SpeakerRole
@@ -91,3 +92,11 @@ class ParsedTurn(Record, frozen=True, kw_only=True, tag_field="kind", tag="turn"
 def words_at(text: str, span: tuple[int, int]) -> tuple[int, int, str]:
     """The fields of `Words`."""
     return span[0], span[1], text[span[0] : span[1]]
+
+
+def in_radio_profile(turn: ParsedTurn) -> ParsedTurn:
+    """The turn with the frames that events and labels are made of."""
+    if all(u.radio_frames is None for u in turn.utterances):
+        return turn
+    radio = (replace(u, frames=u.radio_frames or (), radio_frames=None) for u in turn.utterances)
+    return replace(turn, utterances=tuple(radio))

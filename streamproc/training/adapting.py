@@ -27,6 +27,8 @@ def grown(base: Network, labels: Labels) -> Network:
     )
     for name, weight in known.items():
         weights[name][: len(weight)] = weight
+        # Trained scores lie far below a random row's, which would win every doubtful word.
+        weights[name][len(weight) :] = weight.mean(0)
     if network.framenet and not base.framenet:
         # What it knows of phrases carries over.
         for name in ("word", "target", "distance", "reader"):

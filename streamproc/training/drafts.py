@@ -9,7 +9,7 @@ from streamproc.mission import phrases
 from streamproc.mission.speech import Speech
 from streamproc.model.words import Span
 from streamproc.records.events import Event
-from streamproc.records.frames import Frame, ParsedTurn, Words
+from streamproc.records.frames import Frame, ParsedTurn, Words, in_radio_profile
 from streamproc.records.scheme import EVENTS, REPLIES
 from streamproc.records.turns import Unit
 from streamproc.training.label_spans import written_span
@@ -34,10 +34,8 @@ class Draft:
     def add_turn(self, turn: ParsedTurn, events: Sequence[Event]) -> None:
         if turn.noise or not turn.final:
             return
+        turn = in_radio_profile(turn)
         for utterance in turn.utterances:
-            # The label scheme is the radio profile's.
-            if utterance.radio_frames is not None:
-                utterance = msgspec.structs.replace(utterance, frames=utterance.radio_frames)
             own = [e for e in events if e.type in EVENTS and e.start == utterance.start]
             self._lines.append(self._line(Speech(turn, utterance), own))
 
