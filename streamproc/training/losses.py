@@ -86,7 +86,7 @@ class Objective(nn.Module):
         tags = np.full((len(words), slots.stop), _UNLABELLED)
         for start, part in placed:
             u, cells = part.labelled, slice(start, start + len(part.words))
-            if u.act or u.frames:
+            if u.has_frame_labels:
                 target[cells] = 0
             if u.act:
                 boundary[cells], tags[cells, : events.stop] = 0, OUTSIDE
