@@ -2,8 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 DEMO := examples/harbour-fire
+SERVICE_TESTS := tests/kafka_runtime tests/service
 
-.PHONY: demo test lint schemas bench wheel kafka kafka-stop board
+.PHONY: demo test test-services test-core lint schemas bench wheel kafka kafka-stop board
 
 demo: $(VENV)/.base
 	@$(BIN)/streamproc run $(DEMO).jsonl --roster $(DEMO).csv --format log
@@ -11,8 +12,15 @@ demo: $(VENV)/.base
 board: $(VENV)/.base
 	@$(BIN)/python examples/board.py
 
+# The broker and browser tests mostly wait, so the others run beside them and give way.
 test: $(VENV)/.test
-	$(BIN)/pytest
+	@$(MAKE) --no-print-directory --keep-going -j2 test-services test-core
+
+test-services: $(VENV)/.test
+	$(BIN)/pytest --quiet $(SERVICE_TESTS)
+
+test-core: $(VENV)/.test
+	OMP_NUM_THREADS=1 nice $(BIN)/pytest --quiet $(addprefix --ignore=,$(SERVICE_TESTS))
 
 lint: $(VENV)/.test $(VENV)/.lint $(VENV)/.train
 	$(BIN)/ruff check .
