@@ -1,3 +1,4 @@
+import re
 import shutil
 import zlib
 
@@ -56,14 +57,16 @@ def test_corpus_joins_labels_to_the_right_rows_only(tmp_path):
 def trained(small_encoder, small_framenet, tmp_path_factory):
     """On an encoder with word pieces of another kind than the bundled model's."""
     encoder = shutil.copytree(small_encoder, tmp_path_factory.mktemp("hub") / "encoder")
-    tokenizer = BertWordPieceTokenizer()
     texts = [turn["text"] for turn in corpus_turns("train/en-fire-1.jsonl")]
     texts += [sentence.text for sentence in FrameNet(small_framenet).full_text("train")]
-    tokenizer.train_from_iterator(texts, min_frequency=1)
-    pieces = {piece: number for number, piece in enumerate(sorted(tokenizer.get_vocab()))}
+    # Listed and not trained: the trainer's pieces differ from run to run.
+    words = sorted(set(re.findall(r"\w+|\S", " ".join(texts).lower())))
+    letters = [mark + letter for mark in ("", "##") for letter in sorted(set("".join(words)))]
+    listed = dict.fromkeys(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *words])
+    pieces = {piece: number for number, piece in enumerate(listed)}
     BertWordPieceTokenizer(pieces).save(str(encoder / "tokenizer.json"))
     out = tmp_path_factory.mktemp("trained")
-    command = ("train", *[LABELS] * 3, "--out", out, "--encoder", encoder, "--epochs", 50)
+    command = ("train", *[LABELS] * 3, "--out", out, "--encoder", encoder, "--epochs", 70)
     command += ("--framenet", small_framenet)
     assert streamproc(*command, timeout=300).returncode == 0
     return command, out
@@ -79,7 +82,7 @@ def test_trained_model_learns_its_labels_and_runs(trained):
 
 
 def test_training_goes_on_where_it_stopped(trained):
-    assert "going on after epoch 50" in streamproc(*trained[0]).stderr
+    assert "going on after epoch 70" in streamproc(*trained[0]).stderr
 
 
 def test_trained_framenet_profile_is_scored_on_unseen_documents(trained, small_framenet):
