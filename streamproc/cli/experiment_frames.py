@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from streamproc.cli.extras import training_extra
-from streamproc.cli.values import above_zero, positive
+from streamproc.cli.values import above_zero, positive, seed
 from streamproc.errors import InputError
 from streamproc.training.papers.pafibert.settings import (
     ENGLISH_ENCODER,
@@ -101,7 +101,7 @@ def _protocol(command: argparse.ArgumentParser) -> None:
         metavar="N",
         help="rarer frames are dropped" + _DEFAULT,
     )
-    add("--seed", type=_seed, default=Training.seed, help="for folds and training" + _DEFAULT)
+    add("--seed", type=seed, default=Training.seed, help="for folds and training" + _DEFAULT)
 
 
 def _training(command: argparse.ArgumentParser) -> None:
@@ -159,12 +159,6 @@ def _share(text: str) -> float:
     if (share := above_zero(text)) > 1:
         raise argparse.ArgumentTypeError(f"{text!r} is more than 1")
     return share
-
-
-def _seed(text: str) -> int:
-    if not text.isdecimal() or int(text) >= 2**32:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 to {2**32 - 1}")
-    return int(text)
 
 
 def _settings(args: argparse.Namespace) -> Settings:

@@ -11,7 +11,7 @@ from pathlib import Path
 from streamproc.cli.console import printable
 from streamproc.cli.extras import training_extra
 from streamproc.cli.train import DEFAULT_ENCODER
-from streamproc.cli.values import positive
+from streamproc.cli.values import positive, seed
 from streamproc.errors import InputError
 
 
@@ -49,7 +49,7 @@ def _hierarchical(command: argparse.ArgumentParser) -> None:
         "--epochs", type=positive, default=8, help="of the neural head (default: %(default)s)"
     )
     command.add_argument("--no-neural", action="store_true", help="leave out the neural head")
-    command.add_argument("--seed", type=_seed, default=0, help="default: %(default)s")
+    command.add_argument("--seed", type=seed, default=0, help="default: %(default)s")
 
 
 def _nominal(command: argparse.ArgumentParser) -> None:
@@ -95,12 +95,6 @@ def _share(text: str) -> float:
     if not 0 < (number := float(text)) <= 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0 and up to 1")
     return number
-
-
-def _seed(text: str) -> int:
-    if not text.isdecimal() or int(text) >= 2**32:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 to {2**32 - 1}")
-    return int(text)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -61,3 +61,9 @@ def tagger(text: str) -> tuple[str, str]:
     if not (lang and name):
         raise argparse.ArgumentTypeError("give LANG=NAME_OR_FOLDER, such as en=en_core_web_md")
     return lang, name
+
+
+def seed(text: str) -> int:
+    if not text.isdecimal() or int(text) >= 2**32:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 to {2**32 - 1}")
+    return int(text)

@@ -77,3 +77,8 @@ def touched_words(words: Sequence[Span], span: Span) -> Span:
     """The first and last of `words` that a span of code points touches, or the next word."""
     first = min(bisect_right(words, span[0], key=itemgetter(1)), len(words) - 1)
     return first, max(first, bisect_left(words, span[1], key=itemgetter(0)) - 1)
+
+
+def letters(text: str) -> str:
+    """What two copies of a sentence share, however they are spaced, cased or punctuated."""
+    return "".join(filter(str.isalnum, text.lower()))

@@ -26,6 +26,9 @@ _Item = TypeVar("_Item")
 Rates = list[tuple[nn.Module, float]]
 """The parts that learn, each with its peak learning rate. All other weights are frozen."""
 
+# At a width of 384. A wider encoder takes smaller steps.
+ENCODER_RATE = 2e-4
+HEAD_RATE = 1.5e-3
 _LOWEST_LAYER_SHARE = 0.4
 _WARM_UP = 0.05
 

@@ -13,7 +13,7 @@ from defusedxml import ElementTree
 
 from streamproc.errors import InputError
 from streamproc.model.labels import FrameRoles
-from streamproc.model.words import Span
+from streamproc.model.words import Span, letters
 
 Split = Literal["train", "dev", "test"]
 
@@ -86,7 +86,7 @@ class FrameNet:
             for path in paths
             if splits.get(path.stem, "train") == split
             for sentence in self._sentences(path, None)
-            if split != "train" or _letters(sentence.text) not in self._held_apart
+            if split != "train" or letters(sentence.text) not in self._held_apart
         ]
 
     def exemplars(self, wanted: Callable[[LexicalUnit], int]) -> list[Sentence]:
@@ -97,13 +97,13 @@ class FrameNet:
                 sentences = self._sentences(self.folder / "lu" / f"lu{unit.id}.xml", unit)
                 # Some exemplars repeat sentences of the dev and test documents.
                 found += islice(
-                    (s for s in sentences if _letters(s.text) not in self._held_apart), count
+                    (s for s in sentences if letters(s.text) not in self._held_apart), count
                 )
         return found
 
     @cached_property
     def _held_apart(self) -> set[str]:
-        return {_letters(s.text) for s in self.full_text("dev") + self.full_text("test")}
+        return {letters(s.text) for s in self.full_text("dev") + self.full_text("test")}
 
     @cached_property
     def _roles(self) -> dict[str, list[str]]:
@@ -142,7 +142,3 @@ def _elements(path: Path, tag: str) -> Iterator[Element]:
             yield from (node for _, node in ElementTree.iterparse(file) if node.tag == _NS + tag)
     except ParseError as error:
         raise InputError(f"{path}: {error}") from error
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.lower()))

@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from streamproc.errors import InputError
+from streamproc.model.words import letters
 from streamproc.records import scheme
 from streamproc.records.scheme import SpeakerRole
 from streamproc.records.turns import Unit
@@ -78,14 +79,10 @@ def add_training_labels(dialogues: list[Dialogue], folder: Path) -> list[Dialogu
     ]
     # The slot tables were split apart from the act tables, so some of their rows are test text.
     held_apart = {
-        _letters(row["tokens"])
+        letters(row["tokens"])
         for name in ("acts-dev.csv", "acts-test.csv")
         for row in read_rows(folder / name)
     }
     orders = read_table(folder / "order-slots-train.csv")
-    kept = tuple(u for u in orders.utterances if _letters(u.text) not in held_apart)
+    kept = tuple(u for u in orders.utterances if letters(u.text) not in held_apart)
     return [*labelled, replace(orders, utterances=kept)]
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.lower()))

@@ -20,7 +20,15 @@ from streamproc.model.weights import load_network
 from streamproc.training import adapting, tradr
 from streamproc.training.corpus import Dialogue, read_dialogues
 from streamproc.training.examples import Example, Sampler
-from streamproc.training.fit import Checkpoint, Rates, fit, in_batches, layer_rates
+from streamproc.training.fit import (
+    ENCODER_RATE,
+    HEAD_RATE,
+    Checkpoint,
+    Rates,
+    fit,
+    in_batches,
+    layer_rates,
+)
 from streamproc.training.framenet import FrameNet
 from streamproc.training.inventory import labels_for
 from streamproc.training.losses import Objective
@@ -33,9 +41,6 @@ log = logging.getLogger(__name__)
 _CHECKPOINT = "checkpoint.safetensors"
 _BATCH_PIECES = 640
 _QUANTIZING_TURNS = 400
-# At a width of 384. A wider encoder takes smaller steps.
-_ENCODER_RATE = 2e-4
-_HEAD_RATE = 1.5e-3
 _ADAPTED_LAYERS = 3
 _ADAPTING_SHARE = 0.3
 
@@ -167,8 +172,8 @@ def _learn(
 
 def _rates(network: Network, recipe: Recipe) -> Rates:
     share = _ADAPTING_SHARE if recipe.adapts else 1
-    rate = _ENCODER_RATE * share * min(1, 384 / network.shape.width)
+    rate = ENCODER_RATE * share * min(1, 384 / network.shape.width)
     rates = layer_rates(network.encoder, rate, _ADAPTED_LAYERS if recipe.adapts else None)
     heads = [network.word_heads, network.role_head, network.context_head]
-    rates += [(head, _HEAD_RATE * share) for head in heads]
-    return [*rates, (network.framenet, _HEAD_RATE)] if network.framenet else rates
+    rates += [(head, HEAD_RATE * share) for head in heads]
+    return [*rates, (network.framenet, HEAD_RATE)] if network.framenet else rates

@@ -13,20 +13,28 @@ from torch.nn import functional
 
 from streamproc.model.network import Encoder
 from streamproc.model.pieces import Vocabulary
-from streamproc.training.fit import Checkpoint, fit, in_batches, layer_rates, mixed_precision
+from streamproc.training.fit import (
+    ENCODER_RATE,
+    HEAD_RATE,
+    Checkpoint,
+    fit,
+    in_batches,
+    layer_rates,
+    mixed_precision,
+)
 from streamproc.training.papers.pafibert.batches import Batcher
 from streamproc.training.papers.pafibert.networks import Baseline, Classifier, Ours, Pafibert
 from streamproc.training.papers.pafibert.sentences import Sentence
 from streamproc.training.papers.pafibert.settings import Training, Variant
 
-_OUR_RATE, _OUR_HEAD_RATE, _OUR_SMOOTHING = 2e-4, 1.5e-3, 0.03
+_OUR_SMOOTHING = 0.03
 _TEST_BATCH = 64
 
 
 def training_for(variant: Variant, training: Training) -> Training:
     """Our model keeps its own rates, whatever is set for the paper's."""
     if variant.model == "ours":
-        return replace(training, rate=_OUR_RATE, head_rate=_OUR_HEAD_RATE)
+        return replace(training, rate=ENCODER_RATE, head_rate=HEAD_RATE)
     return training
 
 

@@ -13,14 +13,20 @@ from torch.nn import functional
 from streamproc.model.network import RoleHead
 from streamproc.model.pieces import Pieces
 from streamproc.model.spans import MAX_ROLE_WORDS
-from streamproc.training.fit import fit, in_batches, layer_rates, mixed_precision
-from streamproc.training.packing import pack
+from streamproc.training.fit import (
+    ENCODER_RATE,
+    HEAD_RATE,
+    fit,
+    in_batches,
+    layer_rates,
+    mixed_precision,
+)
+from streamproc.training.packing import pack, word_grid
 from streamproc.training.papers.roles.corpus import Splits
 from streamproc.training.papers.roles.inventory import Inventory
 from streamproc.training.papers.roles.trees import Proposition, Split
 from streamproc.training.pretrained import load_encoder
 
-_ENCODER_RATE, _HEAD_RATE = 2e-4, 1.5e-3
 # Small, because the corpora are: a larger batch leaves too few steps.
 _BATCH_PIECES = 256
 # A rarer roleset shares one vector with the unseen ones, which trains that vector.
@@ -58,7 +64,7 @@ class NeuralRoles(nn.Module):
             ]
             return {"roles": functional.cross_entropy(self._scores(batch), torch.tensor(true))}
 
-        rates = [*layer_rates(self.encoder, _ENCODER_RATE), (self.head, _HEAD_RATE)]
+        rates = [*layer_rates(self.encoder, ENCODER_RATE), (self.head, HEAD_RATE)]
         fit(self, rates, batches, losses, epochs=epochs, seed=self.seed)
 
     def classify(self) -> list[str]:
@@ -99,6 +105,6 @@ class NeuralRoles(nn.Module):
                 frame = self.numbers.get(p.frame, 0)
                 rows.append((offset, len(pieces.first), offset + p.target, frame))
             offset += len(pieces.first)
-        starts, lengths, targets, frames = torch.tensor(rows).T.contiguous()
-        grid = starts[:, None] + torch.arange(width).minimum(lengths[:, None] - 1)
+        grid, lengths = word_grid([row[:2] for row in rows])
+        targets, frames = torch.tensor([row[2:] for row in rows]).T.contiguous()
         return self.head.own_scores(words, grid, targets, frames, torch.tensor(spans).T, lengths)
