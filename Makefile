@@ -21,13 +21,13 @@ test: $(VENV)/.test
 	@$(MAKE) --no-print-directory --keep-going -j3 test-kafka test-service test-core
 
 test-kafka: $(VENV)/.test
-	$(BIN)/pytest --quiet tests/kafka_runtime
+	$(BIN)/pytest --quiet tests/runtime/kafka
 
 test-service: $(VENV)/.test
-	$(BIN)/pytest --quiet tests/service
+	$(BIN)/pytest --quiet tests/web
 
 test-core: $(VENV)/.test
-	OMP_NUM_THREADS=1 nice -n 5 $(BIN)/pytest --quiet --ignore=tests/kafka_runtime --ignore=tests/service
+	OMP_NUM_THREADS=1 nice -n 5 $(BIN)/pytest --quiet --ignore=tests/runtime/kafka --ignore=tests/web
 
 lint: $(VENV)/.test $(VENV)/.lint $(VENV)/.train
 	$(BIN)/ruff check .

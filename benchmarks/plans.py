@@ -14,7 +14,7 @@ from streamproc.exports.history import History
 from streamproc.records.turns import Roster
 from streamproc.review.plan_reader import read_plan
 from streamproc.review.review import Review, Reviewer
-from streamproc.training.incidents.reading import read_incidents
+from streamproc.training.data.incidents.reading import read_incidents
 
 CORPUS = Path(__file__).resolve().parent.parent / "corpus"
 

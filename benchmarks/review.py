@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from traffic import spread, timed
 
 from streamproc.review.plan_reader import read_plan
-from streamproc.training.incidents.reading import read_incidents
+from streamproc.training.data.incidents.reading import read_incidents
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "deploy" / "local"))
 from local_service import Server

@@ -21,8 +21,8 @@ from speech_accuracy import words
 from streamproc import Model, Pipeline, to_dict
 from streamproc.audio.samples import as_wav
 from streamproc.audio.speech import DEFAULT_MODEL
-from streamproc.training.incidents.reading import read_incidents
-from streamproc.training.incidents.scoring import score_situations
+from streamproc.training.data.incidents.reading import read_incidents
+from streamproc.training.scoring.situation import score_situations
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path += [str(ROOT / "deploy" / "local"), str(ROOT / "examples")]

@@ -22,7 +22,7 @@ from streamproc import to_dict
 from streamproc.audio.models import model_folder
 from streamproc.audio.samples import RATE, as_wav
 from streamproc.audio.speech import DEFAULT_MODEL
-from streamproc.training.incidents.reading import read_incidents
+from streamproc.training.data.incidents.reading import read_incidents
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path += [str(ROOT / "deploy" / "local"), str(ROOT / "examples")]

@@ -6,6 +6,8 @@ import sys
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import jsonschema
+
 from streamproc import Unit
 
 ROOT = Path(__file__).parent.parent
@@ -66,3 +68,9 @@ def at(seconds):
 
 def open_alerts(pipeline):
     return [alert.type for alert in pipeline.state().alerts]
+
+
+def validator(name):
+    schema = json.loads((ROOT / "schemas" / f"{name}.schema.json").read_text())
+    jsonschema.Draft202012Validator.check_schema(schema)
+    return jsonschema.Draft202012Validator(schema)

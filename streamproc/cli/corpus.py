@@ -2,7 +2,7 @@
 
 import argparse
 
-from streamproc.training.join import join_corpus
+from streamproc.training.data.join import join_corpus
 
 
 def run(args: argparse.Namespace) -> int:

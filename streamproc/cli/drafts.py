@@ -11,7 +11,7 @@ from streamproc.cli.sources import roster_of
 from streamproc.errors import InputError
 from streamproc.records.turns import Control, Roster, Turn
 from streamproc.runtime.embedded import Result
-from streamproc.training.drafts import Draft
+from streamproc.training.data.drafts import Draft
 
 
 def emit_labels(args: argparse.Namespace, steps: Iterable[tuple[Turn | Control, Result]]) -> None:

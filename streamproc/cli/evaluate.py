@@ -9,15 +9,19 @@ from streamproc.cli.console import printable
 from streamproc.cli.score_report import report, situation_table, tables
 from streamproc.errors import InputError
 from streamproc.model.parser import Model
-from streamproc.training import tradr
-from streamproc.training.corpus import read_sets
-from streamproc.training.framenet import FrameNet, Split
-from streamproc.training.framenet_scoring import score_framenet
-from streamproc.training.incidents.reading import incident_files, read_incidents, with_label_files
-from streamproc.training.incidents.scoring import score_situations
-from streamproc.training.incidents.situation import Incident
-from streamproc.training.scoring import score
-from streamproc.training.word_classes import WordClasses
+from streamproc.training.data import tradr
+from streamproc.training.data.corpus import read_sets
+from streamproc.training.data.framenet import FrameNet, Split
+from streamproc.training.data.incidents.reading import (
+    incident_files,
+    read_incidents,
+    with_label_files,
+)
+from streamproc.training.data.incidents.situation import Incident
+from streamproc.training.data.word_classes import WordClasses
+from streamproc.training.scoring.framenet import score_framenet
+from streamproc.training.scoring.situation import score_situations
+from streamproc.training.scoring.utterances import score
 
 
 def run(args: argparse.Namespace) -> int:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from streamproc.training.incidents.scoring import SituationScores
-from streamproc.training.scoring import Counts, Scores
-from streamproc.training.statistics import mcnemar
+from streamproc.training.scoring.situation import SituationScores
+from streamproc.training.scoring.statistics import mcnemar
+from streamproc.training.scoring.utterances import Counts, Scores
 
 Report = dict[str, Any]
 

@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--whole goes with --from")
     with training_extra():
         from streamproc.model.folder import BUNDLED
-        from streamproc.training.train import Recipe, train
+        from streamproc.training.fit.train import Recipe, train
     recipe = Recipe(
         encoder=args.encoder,
         base=args.base and (BUNDLED if args.base == "bundled" else Path(args.base)),

@@ -1,7 +1,6 @@
 from hypothesis import given
 from hypothesis import strategies as st
-from support import ROSTER, at, corpus_turns
-from test_schemas import validator
+from support import ROSTER, at, corpus_turns, validator
 
 from streamproc import Pipeline, to_dict
 from streamproc.exports.documents import DOCUMENTS, render

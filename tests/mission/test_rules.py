@@ -7,8 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 from scripted import Mission
-from support import at
-from test_schemas import validator
+from support import at, validator
 
 from streamproc import to_dict, to_json
 from streamproc.mission import stage

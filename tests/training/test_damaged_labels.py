@@ -8,8 +8,8 @@ from mangling import EDITS, mangled
 from support import ROOT
 
 from streamproc import InputError
-from streamproc.training.corpus import read_dialogue
-from streamproc.training.incidents.reading import read_incidents
+from streamproc.training.data.corpus import read_dialogue
+from streamproc.training.data.incidents.reading import read_incidents
 
 READERS = {
     "written/train/*.jsonl": read_dialogue,

@@ -7,7 +7,7 @@ import pytest
 from support import ROOT, records, streamproc
 
 from streamproc.errors import InputError
-from streamproc.training.incidents.reading import incident_files, read_incidents
+from streamproc.training.data.incidents.reading import incident_files, read_incidents
 
 INCIDENTS = ROOT / "corpus" / "incidents"
 HEAD = "unit IC MC Command\nunit E1 OPERATOR Engine 1\nincident shed\n"

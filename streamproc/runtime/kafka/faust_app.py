@@ -4,7 +4,7 @@ Faust runs the consumer group and delivers records to the agents. It is not trus
 tables or commits: it commits past failed sends and failed events, skips input after table
 recovery (faust-streaming/faust#596), and sends outside its own transactions (#177). It also
 needs aiokafka 0.14, which pyproject.toml pins. The workarounds below have their tests in
-tests/kafka_runtime/test_faust.py and test_refusals.py.
+tests/runtime/kafka/test_faust.py and test_refusals.py.
 """
 
 from collections.abc import Awaitable, Callable, Iterable

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from streamproc.errors import InputError
 from streamproc.model.pieces import Vocabulary
-from streamproc.training.packing import pack
+from streamproc.training.fit.packing import pack
 from streamproc.training.papers.pafibert.sentences import Sentence
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streamproc.model.words import fold
-from streamproc.training.framenet import LexicalUnit
+from streamproc.training.data.framenet import LexicalUnit
 from streamproc.training.papers.pafibert.sentences import Fold, Sentence, Target
 
 

@@ -12,8 +12,9 @@ import numpy as np
 from streamproc.errors import InputError
 from streamproc.model.network import Encoder
 from streamproc.model.pieces import Vocabulary
-from streamproc.training.fit import Checkpoint
-from streamproc.training.framenet import FrameNet
+from streamproc.training.data.framenet import FrameNet
+from streamproc.training.fit.loop import Checkpoint
+from streamproc.training.fit.pretrained import load_encoder
 from streamproc.training.papers.pafibert import sampling, sentences
 from streamproc.training.papers.pafibert.lexicon import allowed_frames
 from streamproc.training.papers.pafibert.measures import measure
@@ -28,7 +29,6 @@ from streamproc.training.papers.pafibert.settings import (
 )
 from streamproc.training.papers.pafibert.store import Outcome, kept
 from streamproc.training.papers.pafibert.training import train_and_score, training_for
-from streamproc.training.pretrained import load_encoder
 
 log = logging.getLogger(__name__)
 

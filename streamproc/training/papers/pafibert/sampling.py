@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from streamproc.errors import InputError
 from streamproc.model.words import split_words
-from streamproc.training.framenet import FrameNet
+from streamproc.training.data.framenet import FrameNet
 from streamproc.training.papers.pafibert.sentences import Sentence, Target, frames_of, target_at
 
 

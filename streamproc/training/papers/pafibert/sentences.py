@@ -11,7 +11,8 @@ from sklearn.model_selection import StratifiedGroupKFold
 
 from streamproc.errors import InputError
 from streamproc.model.words import Span, fold, split_words
-from streamproc.training.corpus import Dialogue, read_dialogues
+from streamproc.training.data.corpus import read_dialogues
+from streamproc.training.data.labelled import Dialogue
 
 
 @dataclass(frozen=True, slots=True)

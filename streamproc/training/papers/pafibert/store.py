@@ -12,7 +12,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
 from streamproc.errors import InputError
-from streamproc.training.fit import Checkpoint
+from streamproc.training.fit.loop import Checkpoint
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from torch.nn import functional
 
 from streamproc.model.network import Encoder
 from streamproc.model.pieces import Vocabulary
-from streamproc.training.fit import (
+from streamproc.training.fit.loop import (
     ENCODER_RATE,
     HEAD_RATE,
     Checkpoint,

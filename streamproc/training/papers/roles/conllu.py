@@ -8,7 +8,7 @@ from pathlib import Path
 
 from streamproc.errors import InputError
 from streamproc.model.words import Span
-from streamproc.training.framenet import Annotation, Sentence
+from streamproc.training.data.framenet import Annotation, Sentence
 from streamproc.training.papers.roles.trees import ROOT, Tree, Word
 
 _ID, _FORM, _LEMMA, _POS, _TAG, _FEATURES, _HEAD, _RELATION, _IS_PREDICATE, _ROLESET = range(10)

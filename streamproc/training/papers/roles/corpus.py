@@ -8,7 +8,7 @@ from pathlib import Path
 
 from streamproc.errors import InputError
 from streamproc.model.labels import FrameRoles
-from streamproc.training.framenet import Annotation, FrameNet, Sentence
+from streamproc.training.data.framenet import Annotation, FrameNet, Sentence
 from streamproc.training.papers.roles.conllu import read_propositions, simplified_characters
 from streamproc.training.papers.roles.inventory import Inventory
 from streamproc.training.papers.roles.parsing import Parser

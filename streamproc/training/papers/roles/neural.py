@@ -13,7 +13,7 @@ from torch.nn import functional
 from streamproc.model.network import RoleHead
 from streamproc.model.pieces import Pieces
 from streamproc.model.spans import MAX_ROLE_WORDS
-from streamproc.training.fit import (
+from streamproc.training.fit.loop import (
     ENCODER_RATE,
     HEAD_RATE,
     fit,
@@ -21,11 +21,11 @@ from streamproc.training.fit import (
     layer_rates,
     mixed_precision,
 )
-from streamproc.training.packing import pack, word_grid
+from streamproc.training.fit.packing import pack, word_grid
+from streamproc.training.fit.pretrained import load_encoder
 from streamproc.training.papers.roles.corpus import Splits
 from streamproc.training.papers.roles.inventory import Inventory
 from streamproc.training.papers.roles.trees import Proposition, Split
-from streamproc.training.pretrained import load_encoder
 
 # Small, because the corpora are: a larger batch leaves too few steps.
 _BATCH_PIECES = 256

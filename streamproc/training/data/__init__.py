@@ -1,0 +1,1 @@
+"""Reads, checks and varies what the model learns from."""

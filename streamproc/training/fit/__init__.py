@@ -1,0 +1,1 @@
+"""Trains the network and writes it as a model folder."""

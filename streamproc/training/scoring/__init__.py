@@ -1,0 +1,1 @@
+"""Scores a model on utterances, on FrameNet and on the situation."""
