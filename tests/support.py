@@ -9,6 +9,7 @@ from pathlib import Path
 import jsonschema
 
 from streamproc import Unit
+from streamproc.training.data.label_files import label_text
 
 ROOT = Path(__file__).parent.parent
 DEMO = ROOT / "examples" / "harbour-fire.jsonl"
@@ -48,7 +49,7 @@ def demo_turns():
 
 def corpus_turns(name):
     """A dialogue of corpus/written as turns."""
-    _, *lines = records((ROOT / "corpus" / "written" / name).read_text(encoding="utf-8"))
+    _, *lines = records(label_text(ROOT / "corpus" / "written" / name))
     return [{"id": u["id"], "speaker": u["speaker"], "text": u["text"]} for u in lines]
 
 

@@ -18,6 +18,7 @@ from local_broker import LocalBroker, cluster_of, start_together
 from local_deployment import CODECS, Deployment, wait_for
 
 from streamproc import Pipeline, to_dict
+from streamproc.training.data.label_files import label_files, label_text
 
 FAULTS = ("kill", "join", "broker", "freeze", "deny", "compressed")
 _CORPUS = Path(__file__).resolve().parents[2] / "corpus" / "written" / "train"
@@ -38,8 +39,8 @@ class Outcome:
 
 def corpus_traffic(count: int, missions: int) -> list[dict[str, Any]]:
     """Each mission gets its own stretch of the corpus, and the missions take turns."""
-    files = sorted(_CORPUS.glob("*.jsonl"))
-    lines = [json.loads(line) for file in files for line in file.read_bytes().splitlines()[1:]]
+    files = (label_text(file).encode() for file in label_files(_CORPUS))
+    lines = [json.loads(line) for file in files for line in file.splitlines()[1:]]
     stretches = [islice(cycle(lines), n * len(lines) // missions, None) for n in range(missions)]
     return [
         {

@@ -12,7 +12,7 @@ from streamproc.training.data.corpus import read_dialogue
 from streamproc.training.data.incidents.reading import read_incidents
 
 READERS = {
-    "written/train/*.jsonl": read_dialogue,
+    "written/dev/*.jsonl": read_dialogue,
     "incidents/train/*.incident": lambda file: read_incidents([file]),
 }
 

@@ -1,9 +1,13 @@
 """Label files, as `eval` reads them and `run --emit labels` writes them."""
 
+import gzip
+
 import pytest
 from support import DEMO, DEMO_ROSTER, ROOT, demo_turns, jsonl, records, streamproc
 
+from streamproc import InputError
 from streamproc.training.data.corpus import read_dialogues
+from streamproc.training.data.label_files import label_files, label_text
 
 HEADER = {"dialogue": "d"}
 TEXT = "we found one adult in the back of the house"
@@ -118,8 +122,23 @@ def test_lines_keep_their_order_unless_the_header_says_otherwise(tmp_path):
     assert [[u.id for u in dialogue.utterances] for dialogue in read] == [[2, 1], [1, 2]]
 
 
+def test_compressed_file_is_read_until_it_has_an_unpacked_copy(tmp_path):
+    def ids():
+        return [[u.id for u in d.utterances] for d in read_dialogues([tmp_path], "train")]
+
+    (packed := tmp_path / "a.jsonl.gz").write_bytes(gzip.compress(jsonl(HEADER, said(1))))
+    assert ids() == [[1]]
+    whole = packed.read_bytes()
+    for damaged in (whole[:-9], whole[:10] + b"\xff" * 9, jsonl(HEADER, said(1))):
+        packed.write_bytes(damaged)
+        with pytest.raises(InputError, match=r"a\.jsonl\.gz: damaged"):
+            ids()
+    write(tmp_path / "a.jsonl", HEADER, said(2))
+    assert ids() == [[2]]
+
+
 def test_corpus_has_no_fault():
-    files = [f for f in (ROOT / "corpus").glob("*/*/*.jsonl") if b'"crc32"' not in f.read_bytes()]
+    files = [f for f in label_files(ROOT / "corpus", "*/*") if '"crc32"' not in label_text(f)]
     assert len(read_dialogues(files, "train")) == len(files) > 180
 
 

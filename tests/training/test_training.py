@@ -1,3 +1,4 @@
+import gzip
 import re
 import shutil
 import subprocess
@@ -8,9 +9,10 @@ from support import COMMAND, DEMO, ROOT, corpus_turns, demo_turns, jsonl, record
 from tokenizers import BertWordPieceTokenizer
 
 from streamproc.training.data.framenet import FrameNet
+from streamproc.training.data.label_files import label_files, label_text
 
 WRITTEN = ROOT / "corpus" / "written"
-LABELS = WRITTEN / "train" / "en-fire-1.jsonl"
+LABELS = WRITTEN / "train" / "en-fire-1.jsonl.gz"
 
 
 def scores(*args):
@@ -23,23 +25,22 @@ def test_bundled_model_fits_the_package(model):
 
 
 def test_demo_is_in_no_training_set():
-    trained = {
-        u.get("text") for f in WRITTEN.parent.glob("*/*/*.jsonl") for u in records(f.read_text())
-    }
+    files = label_files(WRITTEN.parent, "*/*")
+    trained = {u.get("text") for file in files for u in records(label_text(file))}
     assert not [t for t in demo_turns() if len(t["text"].split()) > 5 and t["text"] in trained]
 
 
 def test_corpus_holds_no_public_text():
     files = [f for source in ("tradr", "multicat") for f in (ROOT / "corpus" / source).glob("*/*")]
     assert len(files) == 30
-    assert not any("text" in line for file in files for line in records(file.read_text()))
+    assert not any("text" in line for file in files for line in records(label_text(file)))
 
 
 def test_corpus_joins_labels_to_the_right_rows_only(tmp_path):
-    labels = tmp_path / "corpus" / "tradr" / "train" / "tradr-1.jsonl"
+    labels = tmp_path / "corpus" / "tradr" / "train" / "tradr-1.jsonl.gz"
     labels.parent.mkdir(parents=True)
     label = {"id": 1, "act": "Contact", "crc32": zlib.crc32("UAV hört".encode())}
-    labels.write_bytes(jsonl({"dialogue": "tradr-1"}, label))
+    labels.write_bytes(gzip.compress(jsonl({"dialogue": "tradr-1"}, label)))
 
     def join(rows):
         for split in ("train", "dev"):
@@ -62,7 +63,7 @@ def test_corpus_joins_labels_to_the_right_rows_only(tmp_path):
 def trained(small_encoder, small_framenet, tmp_path_factory):
     """On an encoder with word pieces of another kind than the bundled model's."""
     encoder = shutil.copytree(small_encoder, tmp_path_factory.mktemp("hub") / "encoder")
-    texts = [turn["text"] for turn in corpus_turns("train/en-fire-1.jsonl")]
+    texts = [turn["text"] for turn in corpus_turns("train/en-fire-1.jsonl.gz")]
     texts += [sentence.text for sentence in FrameNet(small_framenet).full_text("train")]
     # Listed and not trained: the trainer's pieces differ from run to run.
     words = sorted(set(re.findall(r"\w+|\S", " ".join(texts).lower())))

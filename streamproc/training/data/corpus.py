@@ -17,6 +17,7 @@ from streamproc.training.data.label_checks import (
     scheme_faults,
     unknown,
 )
+from streamproc.training.data.label_files import label_files, label_text
 from streamproc.training.data.label_spans import read_span
 from streamproc.training.data.labelled import (
     CallsignLabel,
@@ -76,7 +77,7 @@ def read_sets(paths: Iterable[Path], split: Split) -> list[list[Dialogue]]:
 def _files(path: Path, split: Split) -> list[Path]:
     if not path.is_dir():
         return [path]
-    if found := sorted(path.glob(f"**/{split}/*.jsonl")) or sorted(path.glob("*.jsonl")):
+    if found := label_files(path, f"**/{split}") or label_files(path):
         return found
     raise InputError(f"{path}: no *.jsonl label file here or in a `{split}` folder")
 
@@ -89,7 +90,7 @@ class _File:
         self._faults: list[tuple[int, str]] = []
         self.dialogue: Dialogue | None = None
         try:
-            self._read(path.read_text(encoding="utf-8-sig"))
+            self._read(label_text(path))
         except UnicodeDecodeError as error:
             line = error.object.count(b"\n", 0, error.start) + 1
             self._report(line, ["not UTF-8 text: save the file as UTF-8"])

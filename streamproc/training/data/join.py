@@ -8,28 +8,29 @@ from pathlib import Path
 
 from streamproc.errors import InputError
 from streamproc.training.data import tradr
+from streamproc.training.data.label_files import label_files, label_text
 
 
 def join_corpus(
     labels: Path, out: Path, *, tradr_folder: Path | None, multicat: Path | None
 ) -> Counter[str]:
-    """Writes whole label files under `out`, and counts them by source."""
+    """Writes whole, plain label files under `out`, and counts them by source."""
     texts: dict[tuple[str, str], Sequence[str]] = {}
     for split in ("train", "dev") if tradr_folder else ():
         rows = tradr.read_rows(Path(tradr_folder or "", f"acts-{split}.csv"))
         texts["tradr", split] = [row["tokens"] for row in rows]
     if multicat:
         texts["multicat", "train"] = texts["multicat", "dev"] = _multicat_texts(multicat)
-    files = sorted(labels.glob("*/*/*.jsonl"))
+    files = label_files(labels, "*/*")
     if not files:
         raise InputError(f"{labels}: no SOURCE/SPLIT/*.jsonl label files here")
     if out.resolve() == labels.resolve():
         raise InputError("--out must be another folder: the public text may not enter the corpus")
     written: Counter[str] = Counter()
     for file in files:
-        source, split, _ = file.relative_to(labels).parts
+        source, split, name = file.relative_to(labels).parts
         written[source] += 0
-        header, *lines = map(json.loads, file.read_bytes().splitlines())
+        header, *lines = map(json.loads, label_text(file).encode().splitlines())
         if "text" not in lines[0] and (source, split) not in texts:
             continue
         for line in lines:
@@ -41,7 +42,7 @@ def join_corpus(
                         f"{file}: row {row} of the {source} text is not the one that was labelled; "
                         "corpus/README.md names the version to use"
                     )
-        target = out / file.relative_to(labels)
+        target = out / source / split / name.removesuffix(".gz")
         target.parent.mkdir(parents=True, exist_ok=True)
         dumped = (json.dumps(line, ensure_ascii=False) + "\n" for line in (header, *lines))
         joined = "".join(dumped)

@@ -26,6 +26,7 @@ from streamproc.training.data.incidents.reading import (
 )
 from streamproc.training.data.incidents.situation import Incident
 from streamproc.training.data.inventory import labels_for
+from streamproc.training.data.label_files import label_files
 from streamproc.training.data.labelled import Dialogue
 from streamproc.training.fit import adapting, curriculum
 from streamproc.training.fit.loop import Checkpoint
@@ -111,7 +112,7 @@ def train(paths: Sequence[Path], out: Path, recipe: Recipe) -> None:
 
 
 def _dev_dialogues(paths: Sequence[Path]) -> list[Dialogue]:
-    files = {file.resolve() for path in paths for file in path.glob("**/dev/*.jsonl")}
+    files = {file.resolve() for path in paths for file in label_files(path, "**/dev")}
     return read_dialogues(sorted(files), "dev")
 
 

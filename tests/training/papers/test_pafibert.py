@@ -24,7 +24,7 @@ from streamproc.training.papers.pafibert.sampling import framenet_pool, sample
 from streamproc.training.papers.pafibert.sentences import Fold, Sentence, Target
 from streamproc.training.papers.pafibert.tagging import tagged
 
-FILES = [ROOT / "corpus" / "written" / "train" / f"en-robot-{n}.jsonl" for n in (1, 2, 3, 4, 6, 7)]
+FILES = [ROOT / f"corpus/written/train/en-robot-{n}.jsonl.gz" for n in (1, 2, 3, 4, 6, 7)]
 # Each letter is a piece.
 LETTERS = UnigramVocabulary([(piece, -1.0) for piece in ["<s>", "<p>", "</s>", "<u>", *"▁abcd"]])
 

@@ -19,6 +19,7 @@ from streamproc.training.data.incidents.situation import (
     Situation,
     Step,
 )
+from streamproc.training.data.label_files import label_files
 
 SUFFIX = ".incident"
 _LISTED_FAULTS = 40
@@ -35,7 +36,7 @@ def incident_files(path: Path, split: str) -> list[Path]:
 
 def with_label_files(paths: Iterable[Path], split: str) -> list[Path]:
     """All but those that hold incidents and nothing else."""
-    return [p for p in paths if not incident_files(p, split) or any(p.glob("**/*.jsonl"))]
+    return [p for p in paths if not incident_files(p, split) or label_files(p, "**")]
 
 
 def read_incidents(files: Iterable[Path]) -> list[Incident]:

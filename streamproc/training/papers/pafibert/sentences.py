@@ -12,6 +12,7 @@ from sklearn.model_selection import StratifiedGroupKFold
 from streamproc.errors import InputError
 from streamproc.model.words import Span, fold, split_words
 from streamproc.training.data.corpus import read_dialogues
+from streamproc.training.data.label_files import label_files
 from streamproc.training.data.labelled import Dialogue
 
 
@@ -50,7 +51,7 @@ def read_all(paths: Iterable[Path]) -> list[Dialogue]:
     """Cross-validation makes its own split, so a folder is read with all its subfolders."""
     files: list[Path] = []
     for path in paths:
-        found = sorted(path.rglob("*.jsonl")) if path.is_dir() else [path]
+        found = label_files(path, "**") if path.is_dir() else [path]
         if not found:
             raise InputError(f"{path} holds no *.jsonl label file")
         files += found
