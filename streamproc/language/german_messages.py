@@ -115,6 +115,7 @@ GERMAN = {
     "JSON of an unknown shape, with the keys {}. Known are a list of turns, and the results of {}": "unbekanntes JSON mit den Schlüsseln {}. Bekannt sind eine Liste von Funksprüchen und die Ergebnisse von {}",
     "not UTF-8 text (byte {}): save it as UTF-8": "kein UTF-8 (Byte {}): bitte als UTF-8 speichern",
     "{}; check --encoding": "{}; bitte --encoding prüfen",
+    "not UTF-8, so the file is read as {} ({}); --encoding names another": "kein UTF-8, daher als {} gelesen ({}); --encoding wählt einen anderen Zeichensatz",
     "a byte is not {} and was replaced; --encoding names another": "ein Byte ist kein {} und wurde ersetzt; --encoding wählt einen anderen",
     "--{} is one of {}": "--{} ist eines von {}",
     "--{} cannot be {}; an example is {}": "--{} kann nicht {} sein; ein Beispiel ist {}",

@@ -75,7 +75,8 @@ def open_transcript(stream: Stream, name: str, options: Options) -> Opened:
         found = transcriber.read_trs(content, options)
     elif office.office_format(content) == "docx":
         text = Lines(io.BytesIO(office.word_text(content).encode()), "utf-8")
-        return _by_line("csv" if _has_header(text, options) else "log", text, options)
+        is_table = _has_header(text, options) or _is_wide_table(text.head())
+        return _by_line("csv" if is_table else "log", text, options)
     else:
         found = tables.read_xlsx(content, options)
     return Opened(kind, lines, found)
@@ -110,6 +111,11 @@ def _format_of(name: str, lines: Lines, options: Options) -> str:
     if any(line.startswith('{"') for line in head) or not head:
         return "jsonl"
     return "csv" if _has_header(lines, options) else "log"
+
+
+def _is_wide_table(head: list[str]) -> bool:
+    """With more cells than a time, a name and words, only a header can tell which are the words."""
+    return sum(line.count("\t") > 3 and line.endswith("\t") for line in head) * 2 > len(head)
 
 
 def _has_header(lines: Lines, options: Options) -> bool:

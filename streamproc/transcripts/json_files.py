@@ -9,7 +9,7 @@ from streamproc.errors import InputError
 from streamproc.transcripts import recognisers
 from streamproc.transcripts.columns import find_header
 from streamproc.transcripts.encoding import encoding_of
-from streamproc.transcripts.lines import Lines, bad_byte
+from streamproc.transcripts.lines import Lines, bad_byte, guessed
 from streamproc.transcripts.options import Found, Options, Remark, Row
 from streamproc.transcripts.segments import sentences
 
@@ -43,6 +43,7 @@ def read_json(content: bytes, options: Options) -> Iterator[Found] | None:
         return None
     bad = text.find("\ufffd")
     remarks = [bad_byte(text.count("\n", 0, bad) + 1, encoding)] if bad >= 0 else []
+    remarks += [] if options.encoding else guessed(1, text, encoding)
     return chain(remarks, _document_rows(document, options))
 
 

@@ -16,6 +16,7 @@ MAX_LINE_LENGTH = 1_000_000
 _CHUNK_BYTES = 1 << 16
 _MAX_LINES_AHEAD = 500
 _BAD_BYTE = re.compile("[\udc80-\udcff]")
+_BEYOND_ASCII = re.compile(r"\w{0,20}[^\0-\x7f]\S{0,20}")
 
 
 class Stream(Protocol):
@@ -33,6 +34,7 @@ class Lines:
         self._stream = stream
         self.is_live = not stream.seekable()
         self._encoding = encoding
+        self._may_be_guessed = encoding is None
         self._decoder: codecs.IncrementalDecoder | None = None
         self._line_ends = io.IncrementalNewlineDecoder(None, translate=True)
         self.position = 0
@@ -114,10 +116,27 @@ class Lines:
             message = f"the line is longer than the limit of {MAX_LINE_LENGTH:,} characters"
             self.remarks.append(Remark(self._number, message))
             return ""
-        if not line.isascii() and _BAD_BYTE.search(line):
+        if line.isascii():
+            return line
+        if self._may_be_guessed:
+            self._may_be_guessed = False
+            self.remarks += guessed(self._number, line, self._encoding)
+        if _BAD_BYTE.search(line):
             self.remarks.append(bad_byte(self._number, self._encoding))
             return _BAD_BYTE.sub("\ufffd", line)
         return line
+
+
+def guessed(line: int, text: str, encoding: str | None) -> list[Remark]:
+    """Damaged UTF-8 cannot be told from an older encoding, so the user is shown what came of it."""
+    word = None if (encoding or "utf").startswith("utf") else _BEYOND_ASCII.search(text)
+    if word is None:
+        return []
+    line += text.count("\n", 0, word.start())
+    message = (
+        f"not UTF-8, so the file is read as {encoding} ({word[0]!r}); --encoding names another"
+    )
+    return [Remark(line, message, is_fault=False)]
 
 
 def bad_byte(line: int, encoding: str | None) -> Remark:

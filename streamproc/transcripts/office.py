@@ -1,6 +1,7 @@
 """Opens the zip archives that Excel and Word write, within limits, and reads Word's text."""
 
 import io
+import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -20,6 +21,11 @@ MAX_SHEETS = 256
 _BYTES_A_TAG = 20
 _MAX_TAGS_HELD = 300_000
 _WORD_TEXT = "word/document.xml"
+_MAX_WORD_COLUMNS = 63
+_MARKS = {"p": "\n", "br": "\n", "cr": "\n", "tr": "\n", "tab": "\t", "tc": "\t"}
+_MARKS |= {"noBreakHyphen": "-"}
+# Where tracked text was moved from, and the copy of a text box that is kept for old programs.
+_UNSEEN = ("moveFrom", "Fallback")
 
 
 def is_archive(start: bytes) -> bool:
@@ -116,21 +122,35 @@ class _WordText:
     def __init__(self) -> None:
         self.parts: list[str] = []
         self._open = [""]
-        self._cells = 0
+        self._cells = self._unseen = self._spanned = 0
 
-    def start(self, tag: str, _: dict[str, str]) -> None:
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
         self._open.append(name := tag.rpartition("}")[2])
         self._cells += name == "tc"
+        self._unseen += name in _UNSEEN
+        if name in ("gridSpan", "gridBefore") and self._open[-3] in ("tc", "tr"):
+            # The columns that a row lacks, or that a merged cell covers, keep their places.
+            columns = min(int(next(iter(attributes.values()), 1)), _MAX_WORD_COLUMNS)
+            if name == "gridSpan" and self._cells == 1:
+                self._spanned = columns - 1
+            elif not self._cells:
+                self._write("\t" * columns)
+
+    def _write(self, text: str) -> None:
+        if not self._unseen:
+            self.parts.append(re.sub(r"[\t\n]", " ", text) if self._cells else text)
 
     def data(self, text: str) -> None:
         if self._open[-1] == "t":
-            self.parts.append(text)
+            self._write(text)
 
     def end(self, _: str) -> None:
         name = self._open.pop()
         self._cells -= name == "tc"
+        self._unseen -= name in _UNSEEN
         # Outside a run of text, a `tab` only sets a tab stop.
-        if name in ("p", "br", "cr") or (name == "tab" and self._open[-1] == "r"):
-            self.parts.append(" " if self._cells else "\t" if name == "tab" else "\n")
-        elif name in ("tc", "tr"):
-            self.parts.append("\t" if name == "tc" else "\n")
+        if name in _MARKS and (name != "tab" or self._open[-1] == "r"):
+            self._write(_MARKS[name])
+        if name == "tc" and not self._cells:
+            self._write("\t" * self._spanned)
+            self._spanned = 0

@@ -1,4 +1,5 @@
 import json
+import re
 from datetime import date, time
 
 import pytest
@@ -11,8 +12,11 @@ from transcript_samples import (
     TIMED,
     archive,
     entries,
+    paragraph,
     read,
     texts,
+    word_document,
+    word_table,
     workbook,
 )
 
@@ -68,21 +72,63 @@ def test_date_spellings(spelling):
 
 def test_german_excel():
     text = f"sep=;\nZEIT;Sprecher;Text;\n22.01.2027 10:15:03;IC;{ORDER};\n;;;\n22.01.2027 10:15:09;E2;{REPLY};\n"
-    assert read("a.csv", text.encode("cp1252")) == (DATED, [])
+    assert read("a.csv", text.encode("cp1252"))[0] == DATED
     assert read("a.csv", text.encode("cp850"), encoding="cp850") == (DATED, [])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_no_break_spaces_keep_the_speaker_and_the_time(encoding):
-    assert read("a.txt", LOG.replace(" ", "\xa0").encode(encoding)) == (DATED, [])
+    assert read("a.txt", LOG.replace(" ", "\xa0").encode(encoding))[0] == DATED
 
 
 def test_a_cut_character_costs_no_other_one():
     turns, remarks = read("a.txt", LOG.encode().replace(b"Copy", b"Copy\xe2"))
     assert [text for *_, text in turns] == [ORDER, "Copy\ufffd."]
     assert [line for line, _ in remarks] == [2]
-    cue = b"1\n00:00:01,000 --> 00:00:02,000\nOne \xe2\x80 adult.\n"
-    assert texts("a.srt", cue)[0].endswith(" adult.")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.srt", b"1\n00:00:01,000 --> 00:00:02,000\nOne \xe2\x80 adult.\n"),
+        ("a.json", b'[\n\n{"text": "One \xe2\x80 adult."}]'),
+    ],
+    ids=["srt", "json"],
+)
+def test_a_guessed_encoding_is_named_with_a_word_in_it(name, content):
+    ((_, _, text),), ((line, notice),) = read(name, content)
+    encoding, word = re.search(r"read as (\S+) \('(.+)'\)", notice).groups()
+    assert (line, text, word.encode(encoding)) == (3, f"One {word} adult.", b"\xe2\x80")
+    assert read(name, content, encoding="cp1252")[1] == []
+    assert "\ufffd adult." in read(name, content, encoding="utf-8")[0][0][2]
+
+
+def test_word_shows_each_text_once_and_in_its_column():
+    def cell(inside, span=1):
+        return f'<w:tc><w:tcPr><w:gridSpan w:val="{span}"/></w:tcPr>{inside}</w:tc>'
+
+    moved = f"<w:moveFrom>{paragraph('IC: go')}</w:moveFrom>"
+    box = (
+        f"<w:Choice>{paragraph('IC: go')}</w:Choice><w:Fallback>{paragraph('IC: go')}</w:Fallback>"
+    )
+    hyphen = paragraph("UGV</w:t><w:noBreakHyphen/><w:t>1: copy")
+    said = [("IC", None, "go"), ("UGV-1", None, "copy")]
+    assert read("a.docx", word_document(moved, box, hyphen)) == (said, [])
+
+    rows = [
+        cell(paragraph("IC"), 2) + cell(paragraph("go")) + cell(paragraph("seen")),
+        '<w:trPr><w:gridBefore w:val="2"/></w:trPr>' + cell(word_table(("a", "b"), ("c",))),
+    ]
+    table = word_table(("From", "To", "Message", "Remarks"))
+    table = table.replace("</w:tbl>", "".join(f"<w:tr>{row}</w:tr>" for row in rows) + "</w:tbl>")
+    turns = entries("a.docx", word_document(table))
+    assert [(t.speaker, t.to, t.text.split()) for t in turns] == [
+        ("IC", None, ["go"]),
+        (None, None, ["a", "b", "c"]),
+    ]
+    unnamed = word_table(("Time", "From", "To", "Gesagt"), ("10:15:03", "IC", "E2", "go"))
+    with pytest.raises(InputError, match="--column text=NAME"):
+        read("a.docx", word_document(unnamed))
 
 
 def test_xlsx(model, tmp_path):
