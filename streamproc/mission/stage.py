@@ -47,8 +47,11 @@ def advance(
         case Correction():
             corrections.apply(ledger, record)
     _make_room(ledger)
-    timers.clear_ended(ledger)
-    return _finished(ledger.state, record, recall), ledger.events
+    state = _finished(ledger.state, record, recall)
+    timers.clear_ended(ledger, state)
+    if ledger.state.seq != state.seq:
+        state = _finished(ledger.state, record, recall)
+    return state, ledger.events
 
 
 def restore(

@@ -1,9 +1,9 @@
 """Raises the timed alerts that have fallen due, and clears those whose cause has ended."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 
-from streamproc.mission.fold import finish
-from streamproc.mission.fold.waits import Wait, waits
+from streamproc.mission.fold.waits import Wait, waiting_keys, waits
 from streamproc.mission.ledger import Ledger
 from streamproc.mission.state import Clock, MissionState, Notice
 from streamproc.records.events import event_id
@@ -18,22 +18,24 @@ def shown_time(clock: Clock, seconds: float | None) -> datetime | None:
     return clock.shown + timedelta(seconds=round(seconds - clock.heard_at, 3))
 
 
-def _pending(state: MissionState) -> list[Wait]:
+def _unraised(state: MissionState, found: Iterable[Wait]) -> list[Wait]:
     raised = {notice.key for notice in state.timed}
-    return [wait for wait in waits(state) if not raised or wait.key not in raised]
+    return [wait for wait in found if not raised or wait.key not in raised]
 
 
 def next_live_deadline(state: MissionState) -> float | None:
     """The arrival time, in seconds since 1970, at which silence would raise the next alert."""
     if state.closed or state.arrivals.now is None:
         return None
-    return min((wait.deadline for wait in _pending(state) if wait.live), default=None)
+    pending = _unraised(state, [wait for wait in waits(state) if wait.live])
+    return min((wait.deadline for wait in pending), default=None)
 
 
 def raise_due(ledger: Ledger) -> None:
     """Each alert carries its deadline as its time, however late the record that reveals it."""
     state = ledger.state
-    for wait in sorted((w for w in _pending(state) if w.is_due(state)), key=lambda w: w[:3]):
+    due = _unraised(state, [wait for wait in waits(state) if wait.is_due(state)])
+    for wait in sorted(due, key=lambda wait: (wait.deadline, wait.kind, wait.subject)):
         item = wait.item
         ledger.emit(
             wait.type,
@@ -48,9 +50,10 @@ def raise_due(ledger: Ledger) -> None:
         )
 
 
-def clear_ended(ledger: Ledger) -> None:
+def clear_ended(ledger: Ledger, finished: MissionState) -> None:
+    """`finished` is the ledger's state as its record would leave it."""
     if raised := [notice for notice in ledger.state.timed if not notice.ended_by]:
-        waiting = {wait.key for wait in waits(finish(ledger.state, ledger.record))}
+        waiting = waiting_keys(finished, raised)
         for notice in raised:
             if notice.key not in waiting:
                 cleared = event_id(ledger.state.mission, "cleared", notice.id, ledger.state.seq)

@@ -27,9 +27,9 @@ def _report(state: MissionState, event: Event) -> Report:
 
 def put_station(state: MissionState, unit: str, station: Station) -> None:
     """The stations stay in the order of their last change."""
-    stations = dict(state.stations)
-    stations.pop(unit, None)
-    state.stations = stations | {unit: station}
+    state.stations = state.stations.copy()
+    state.stations.pop(unit, None)
+    state.stations[unit] = station
 
 
 def _file(state: MissionState, report: Report) -> None:

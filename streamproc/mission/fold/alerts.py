@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from streamproc.mission.fold.items import Transitions, changed, opened, opening
-from streamproc.mission.fold.waits import waits
+from streamproc.mission.fold.waits import waiting_keys, waits
 from streamproc.mission.state import MissionState, Notice
 from streamproc.records.events import Event
 
@@ -43,15 +43,15 @@ def _raise(state: MissionState, event: Event) -> None:
 def _raise_timed(state: MissionState, event: Event) -> None:
     notice = replace(_notice(state, event), turn=event.ref_turn)
     for wait in waits(state):
-        is_its = (wait.type, wait.unit, wait.ref) == (event.type, event.unit, event.ref)
+        is_its = wait.unit == event.unit and (wait.type, wait.ref) == (event.type, event.ref)
         if is_its and wait.is_due(state):
             notice = replace(notice, key=wait.key, since=wait.deadline, live=wait.live)
     state.timed += (notice,)
 
 
 def forget_ended(state: MissionState) -> None:
-    if any(notice.ended_by for notice in state.timed):
-        waiting = {wait.key for wait in waits(state)}
+    if ended := [notice for notice in state.timed if notice.ended_by]:
+        waiting = waiting_keys(state, ended)
         state.timed = tuple(n for n in state.timed if not n.ended_by or n.key in waiting)
 
 

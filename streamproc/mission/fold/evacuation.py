@@ -42,7 +42,11 @@ def _less(units: tuple[str, ...] | None, unit: str | None) -> tuple[str, ...]:
 
 
 def hear(state: MissionState, unit: str | None) -> None:
-    _change(state, lambda order: replace(order, unreported=_less(order.unreported, unit)))
+    def heard(order: Notice) -> Notice:
+        left = _less(order.unreported, unit)
+        return order if left == order.unreported else replace(order, unreported=left)
+
+    _change(state, heard)
 
 
 def wait_for(state: MissionState, unit: str | None) -> None:

@@ -3,19 +3,21 @@
 from copy import copy
 from dataclasses import replace
 from datetime import datetime
+from typing import TypeVar
 
 from msgspec import structs
 
 from streamproc.mission.fold import accountability, alerts, evacuation, exchanges, limits, spoken
 from streamproc.mission.fold.items import AnyItem
 from streamproc.mission.fold.waits import feed_silence
-from streamproc.mission.state import Clock, MissionState, Notice
+from streamproc.mission.state import Clock, Matter, MissionState, Notice
 from streamproc.records.base import instant
 from streamproc.records.frames import Amendment, ParsedTurn
 from streamproc.records.scheme import BROADCAST
 from streamproc.records.turns import Close, Control, Correction, Roster, Settings, Tick
 
 _KEPT_CALL_SIGNS = 3
+_Matter = TypeVar("_Matter", bound=Matter)
 
 
 def is_traffic(turn: ParsedTurn) -> bool:
@@ -131,24 +133,27 @@ def _newly_listed(state: MissionState) -> dict[str, str]:
 def _rename(state: MissionState, names: dict[str, str]) -> None:
     """Moves all that was kept under a name or a voice to the unit that turned out to own it."""
 
-    def renamed(name: str | None) -> str | None:
-        return names.get(name or "", name)
-
     def each(units: tuple[str, ...] | None) -> tuple[str, ...] | None:
         return units and tuple(sorted({names.get(unit, unit) for unit in units}))
 
     def moved(items: tuple[AnyItem, ...]) -> tuple[AnyItem, ...]:
-        return tuple(replace(item, unit=renamed(item.unit)) for item in items)
+        return tuple([replace(i, unit=names[i.unit]) if i.unit in names else i for i in items])
+
+    def matters(items: tuple[_Matter, ...]) -> tuple[_Matter, ...]:
+        return moved(
+            tuple([replace(m, opener=names[m.opener]) if m.opener in names else m for m in items])
+        )
 
     def rolls(notices: tuple[Notice, ...]) -> tuple[Notice, ...]:
         return tuple(
             replace(n, unreported=each(n.unreported), not_out=each(n.not_out))
+            if n.unreported or n.not_out
+            else n
             for n in moved(notices)
         )
 
-    state.calls = tuple(replace(c, opener=renamed(c.opener)) for c in moved(state.calls))
-    state.questions = tuple(replace(q, opener=renamed(q.opener)) for q in moved(state.questions))
-    state.tasks = tuple(replace(t, opener=renamed(t.opener)) for t in moved(state.tasks))
+    state.calls, state.questions = matters(state.calls), matters(state.questions)
+    state.tasks = matters(state.tasks)
     state.findings, state.requests = moved(state.findings), moved(state.requests)
     state.emergencies, state.alerts = rolls(state.emergencies), rolls(state.alerts)
     state.commands, state.timed = moved(state.commands), rolls(state.timed)

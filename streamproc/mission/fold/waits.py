@@ -1,13 +1,17 @@
 """What is waiting, and until when. It is worked out from the state, so no timer can go stale."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
 
-from streamproc.mission.state import Item, MissionState, Station
+import msgspec
+
+from streamproc.mission.state import Item, MissionState, Notice, Station
 from streamproc.records.scheme import BROADCAST
 
+_seq = attrgetter("seq")
 
-class Wait(NamedTuple):
+
+class Wait(msgspec.Struct, frozen=True):
     """It turns into the alert `kind` at `deadline`, on the clock that `live` names."""
 
     deadline: float
@@ -36,6 +40,8 @@ class Wait(NamedTuple):
 
 
 def waits(state: MissionState) -> list[Wait]:
+    if state.arrivals.now is None and state.recording.now is None:
+        return []
     times = state.times
     waiting: list[tuple[str, float, str, Item]] = [
         ("call_unanswered", times.call_unanswered, f"{c.opener}>{c.unit}@{c.channel}", c)
@@ -63,6 +69,12 @@ def waits(state: MissionState) -> list[Wait]:
     return found if _is_over(state) else [*found, *_silences(state, busy), *_roll_call(state)]
 
 
+def waiting_keys(state: MissionState, alerts: Iterable[Notice]) -> set[str]:
+    """Those of the waits that are of a kind with one of these alerts, and have not ended."""
+    kinds = {alert.type.partition(".")[2] for alert in alerts}
+    return {wait.key for wait in waits(state) if wait.kind in kinds}
+
+
 def _is_over(state: MissionState) -> bool:
     """An order or an emergency after the end shows that the traffic goes on."""
     end = next((b.seq for b in state.benchmarks if b.what == "over"), None)
@@ -72,11 +84,11 @@ def _is_over(state: MissionState) -> bool:
 def _roll_call(state: MissionState) -> Iterator[Wait]:
     """It is due once any unit has been inside for too long since it last had to answer."""
     checks = [
-        max(filter(None, (side, s.latest("par"), *state.roll_calls[-1:])), key=lambda i: i.seq)
+        max(filter(None, (side, s.latest("par"), *state.roll_calls[-1:])), key=_seq)
         for s in (state.stations.values() if state.times.par_due else ())
         if s.reports and (side := s.latest("unit")) and side.type == "unit.inside"
     ]
-    oldest = min(checks, key=lambda check: check.seq, default=None)
+    oldest = min(checks, key=_seq, default=None)
     if oldest and oldest.since is not None:
         yield Wait(oldest.since + state.times.par_due, "par_due", "", oldest.since, oldest.live)
 
@@ -101,10 +113,9 @@ def _silences(state: MissionState, busy: set[str | None]) -> Iterator[Wait]:
 
 
 def _should_be_heard(station: Station, *, busy: bool, tasked: bool) -> bool:
-    if station.inside:
-        return True
-    is_idle = tasked or station.inside is False or station.standing("status") == "ready"
-    return station.role != "MC" and (busy or not is_idle)
+    if side := station.latest("unit"):
+        return side.type == "unit.inside" or (busy and station.role != "MC")
+    return station.role != "MC" and (busy or not (tasked or station.standing("status") == "ready"))
 
 
 def feed_silence(state: MissionState) -> float:
