@@ -7,6 +7,7 @@ import shutil
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
@@ -53,16 +54,18 @@ def correction(page):
     return page.evaluate(TIMED, [f"{button}.click()", f"{button}.ariaPressed === 'true'"])
 
 
-def amendment(page, words):
+def amendment_and_undo(page, words):
     page.locator("#results [data-action=amend]").first.click()
     page.fill("#amending [name=text]", f"{words} amended{time.time_ns()}")
     shown = f"$('#results').textContent.includes({page.input_value('#amending [name=text]')!r})"
     seconds = page.evaluate(TIMED, ["$('#amending .primary').click()", shown])
     page.wait_for_selector("dialog", state="detached")
-    return seconds
+    undo = "$('#notice [data-action=undo]').click()"
+    return seconds, page.evaluate(TIMED, [undo, f"!{shown}"])
 
 
 def measure(folder):
+    folder.mkdir(parents=True, exist_ok=True)
     with Server(folder) as server, sync_playwright() as playwright:
         if not server.get("/api/missions"):
             traffic = [turn | {"mission": "long"} for turn in turns(HISTORY)]
@@ -73,7 +76,7 @@ def measure(folder):
         time.sleep(2)
         page, seconds = opening(browser, server.url)
         print(f"the board first opens on {HISTORY:,} turns in {seconds:.2f} s")
-        taken = {"opening again": [], "a search": [], "a correction": [], "an amendment": []}
+        taken = defaultdict(list)
         for words in SEARCHES[:RUNS]:
             page.close()
             page, seconds = opening(browser, server.url)
@@ -81,7 +84,9 @@ def measure(folder):
             time.sleep(0.5)
             taken["a correction"].append(correction(page))
             taken["a search"].append(search(page, words))
-            taken["an amendment"].append(amendment(page, words))
+            amended, undone = amendment_and_undo(page, words)
+            taken["an amendment"].append(amended)
+            taken["an undo"].append(undone)
         for name, seconds in taken.items():
             print(f"{name}: median {median(seconds):.2f} s, longest of {RUNS} {max(seconds):.2f} s")
 

@@ -4,7 +4,7 @@ import time
 
 import msgspec
 
-from streamproc.records.base import instant
+from streamproc.records.base import instant, json_object
 from streamproc.records.event_types import EVENT_TYPES, Urgency
 from streamproc.records.state import Alert, State
 from streamproc.runtime.service.base import Service
@@ -21,6 +21,7 @@ class BoardView:
         self._changes = 0
         self._shown: State | None = None
         self._latency_at = 0.0
+        self._sounds: dict[tuple[str, str], bool] = {}
 
     async def news(self) -> bytes:
         """A JSON object with what has changed since the last call."""
@@ -62,6 +63,14 @@ class BoardView:
         last = self._service.archive.stamps(state.mission) if is_elsewhere else None
         return [] if last and not last.arrival else found
 
+    def _has_sound(self, mission: str, alert: Alert) -> bool:
+        """A banner may be of a turn that the board has not loaded."""
+        key, archive = (mission, alert.id), self._service.archive
+        is_new = key not in self._sounds and alert.turn
+        if is_new and (record := archive.latest(mission, "turn", alert.turn)):
+            self._sounds[key] = bool((json_object(record).get("meta") or {}).get("audio"))
+        return self._sounds.get(key, False)
+
     def _overview(self) -> dict[str, object]:
         service = self._service
         overview: dict[str, object] = {
@@ -70,7 +79,8 @@ class BoardView:
                     "mission": state.mission,
                     "title": state.title,
                     "closed": state.closed,
-                    "emergencies": self._emergencies(state),
+                    "emergencies": (alerts := self._emergencies(state)),
+                    "with_sound": [a.turn for a in alerts if self._has_sound(state.mission, a)],
                 }
                 for state in map(service.state, service.missions())
             ],

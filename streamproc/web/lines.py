@@ -5,8 +5,9 @@ An index in memory follows the archive, so that a search or an old page reads on
 
 import asyncio
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from heapq import nlargest
 from itertools import islice
 from typing import Any
 from weakref import WeakValueDictionary
@@ -21,11 +22,14 @@ from streamproc.records.events import Event, event_id
 from streamproc.records.frames import ParsedTurn
 from streamproc.records.turns import Standing
 from streamproc.runtime.service.archive import Archive
+from streamproc.runtime.service.base import Service
 
 PAGE = 60
-_SLICE = 1000
+_SLICE = 250
 _KEPT_CHANGES = 2000
 _KEPT_MISSIONS = 8
+_LONG_EVENTS = 2000
+_FOLLOW_S = 2
 
 
 class _Addressed(msgspec.Struct):
@@ -51,8 +55,7 @@ class _Event(msgspec.Struct, gc=False):
 _TURN, _EVENT = msgspec.json.Decoder(_Turn), msgspec.json.Decoder(_Event)
 
 
-@dataclass(frozen=True, slots=True)
-class _Version:
+class _Version(msgspec.Struct, frozen=True, gc=False):
     number: int
     amended_by: str | None
     words: str
@@ -60,11 +63,11 @@ class _Version:
     channel: str | None
 
 
-@dataclass(slots=True)
-class _Line:
+class _Line(msgspec.Struct, gc=False):
     place: int
     turn: str
-    versions: list[_Version] = field(default_factory=list)
+    versions: tuple[_Version, ...]
+    shown: _Version
 
 
 @dataclass(frozen=True)
@@ -84,6 +87,7 @@ class Lines:
         self._number = self._seq = self.changes = 0
         self._lines: list[_Line] = []
         self._by_turn: dict[str, _Line] = {}
+        self._amended: dict[str | None, _Line] = {}
         self._events: dict[str, list[int]] = {}
         self._changed: deque[str | None] = deque(maxlen=_KEPT_CHANGES)
         self.strikes = Strikes()
@@ -98,14 +102,17 @@ class Lines:
         rows = self._archive.spoken(self._mission, self._number, _SLICE)
         for self._number, record in rows:
             turn = _TURN.decode(record)
-            if (line := self._by_turn.get(turn.turn)) is None:
-                line = self._by_turn[turn.turn] = _Line(len(self._lines), turn.turn)
-                self._lines.append(line)
             units = (turn.speaker, *(utterance.addressee for utterance in turn.utterances))
             amended_by = event_id(self._mission, turn.id, 0) if turn.id else None
             words = fold(f"{turn.speaker or ''} {turn.text}")
             version = _Version(self._number, amended_by, words, units, turn.channel)
-            line.versions = [*line.versions, version] if amended_by else [version]
+            if (line := self._by_turn.get(turn.turn)) is None:
+                line = self._by_turn[turn.turn] = _Line(len(self._lines), turn.turn, (), version)
+                self._lines.append(line)
+            line.versions = (*line.versions, version) if amended_by else (version,)
+            line.shown = self._version(line) if amended_by else version
+            if amended_by:
+                self._amended[amended_by] = line
             if turn.channel:
                 self.channels[turn.channel] = None
             self._touch(turn.turn)
@@ -122,6 +129,8 @@ class Lines:
                 self.strikes.add(from_dict(json_object(record), Event))
                 # Any line may hold a reply that falls, or stands again, with this.
                 self._touch(None)
+            if event.type == "event.undone" and (line := self._amended.get(event.ref)):
+                line.shown = self._version(line)
         return len(rows)
 
     def _touch(self, turn: str | None) -> None:
@@ -145,9 +154,7 @@ class Lines:
 
     def find(self, query: Query, before: int | None, latest: int) -> dict[str, Any]:
         """The latest lines that match and lie before a place, with the number of all that match."""
-        found: Sequence[_Line] = self._lines
-        if query != Query():
-            found = list(self._matching(query))
+        found = self._matching(query)
         earlier = found if before is None else [line for line in found if line.place < before]
         page = earlier[max(len(earlier) - latest, 0) :]
         return {
@@ -156,16 +163,15 @@ class Lines:
             "earlier": len(earlier) - len(page),
         }
 
-    def _matching(self, query: Query) -> Iterator[_Line]:
-        words = fold(query.words).split()
-        for line in self._lines:
-            version = self._version(line) if line.versions[1:] else line.versions[0]
-            if (
-                (not query.unit or query.unit in version.units)
-                and (not query.channel or query.channel == version.channel)
-                and all(word in version.words for word in words)
-            ):
-                yield line
+    def _matching(self, query: Query) -> Sequence[_Line]:
+        found = self._lines
+        if query.channel:
+            found = [line for line in found if line.shown.channel == query.channel]
+        if query.unit:
+            found = [line for line in found if query.unit in line.shown.units]
+        for word in set(fold(query.words).split()):
+            found = [line for line in found if word in line.shown.words]
+        return found
 
     def line(self, turn: str) -> dict[str, Any] | None:
         return self._shown([self._by_turn[turn]])[0] if turn in self._by_turn else None
@@ -181,7 +187,7 @@ class Lines:
         return [
             {
                 "place": line.place,
-                "turn": msgspec.Raw(self._record(version := self._version(line))),
+                "turn": msgspec.Raw(self._record(version := line.shown)),
                 "amended_by": version.amended_by,
                 "original": version.amended_by and msgspec.Raw(self._record(line.versions[0])),
                 "events": [
@@ -199,7 +205,7 @@ class Lines:
         """What an amendment needs to know of a turn, however old."""
         if turn not in self._by_turn:
             return None
-        record = json_object(self._record(self._version(self._by_turn[turn])))
+        record = json_object(self._record(self._by_turn[turn].shown))
         parsed = from_dict(record | {"kind": "turn"}, ParsedTurn)
         read = [event for event in self._events_of(turn) if event.model]
         return Standing(
@@ -226,12 +232,13 @@ class Lines:
 
 
 class Transcripts:
-    """The lines of the missions that an open board holds, or that were last looked at."""
+    """The lines of the missions that an open board holds, that were last looked at, or are long."""
 
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
         self._held: WeakValueDictionary[str, Lines] = WeakValueDictionary()
         self._latest: deque[Lines] = deque(maxlen=_KEPT_MISSIONS)
+        self._followed: list[Lines] = []
 
     async def of(self, mission: str) -> Lines:
         if (lines := self._held.get(mission)) is None:
@@ -239,6 +246,23 @@ class Transcripts:
             self._latest.append(lines)
         await lines.catch_up()
         return lines
+
+    async def follow_long(self, service: Service) -> None:
+        """Keeps the longest missions' lines up to date, so that no board has to wait for them."""
+        changed = asyncio.Event()
+        service.watch(None, changed)
+        await service.caught_up.wait()
+        while True:
+            changed.clear()
+            sizes = {mission: self._archive.last_seq(mission) for mission in service.missions()}
+            long = (mission for mission, size in sizes.items() if size >= _LONG_EVENTS)
+            self._followed = [
+                await self.of(mission)
+                for mission in nlargest(_KEPT_MISSIONS, long, key=sizes.__getitem__)
+                if mission in service.missions()
+            ]
+            await asyncio.sleep(_FOLLOW_S)
+            await changed.wait()
 
     def forget(self, mission: str) -> None:
         if (lines := self._held.pop(mission, None)) and lines in self._latest:

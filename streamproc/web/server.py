@@ -1,6 +1,8 @@
 """Puts the routes, the guard and the board together."""
 
+import asyncio
 import logging
+from collections.abc import AsyncIterator
 from importlib.resources import files
 
 from aiohttp import web
@@ -95,5 +97,12 @@ def new_app(
             *monitoring_routes(service.metrics),
         ]
     )
+
+    async def following(_: web.Application) -> AsyncIterator[None]:
+        task = asyncio.create_task(transcripts.follow_long(service))
+        yield
+        task.cancel()
+
+    app.cleanup_ctx.append(following)
     app.on_shutdown.extend([streams.end_all, microphones.end_all])
     return app

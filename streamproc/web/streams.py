@@ -106,10 +106,11 @@ async def _tell(
 ) -> None:
     with suppress(ConnectionError):
         while True:
+            rest_s = _BOARD_REFRESH_S if changed.is_set() else 0
             changed.clear()
             await send(await view.news())
-            await asyncio.sleep(_BOARD_REFRESH_S)
-            await _wait(changed, 1 - _BOARD_REFRESH_S)
+            await asyncio.sleep(rest_s)
+            await _wait(changed, 1 - rest_s)
 
 
 async def _tell_until_closed(

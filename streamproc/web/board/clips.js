@@ -1,12 +1,11 @@
 // Plays a turn's sound from the transcript, an event's sheet and an emergency's banner.
-import { missionPath, request } from "./api.js";
+import { missionPath } from "./api.js";
 import { actions, button } from "./dom.js";
 import { notify } from "./notice.js";
 import { slots } from "./store.js";
 import { text } from "./texts.js";
 
 const player = new Audio();
-const hasSound = new Map();
 let playing = null;
 
 const isPlaying = (clip) => String(clip === playing);
@@ -17,16 +16,9 @@ function setPlaying(clip) {
   for (const control of buttons()) control.ariaPressed = isPlaying(control.dataset.clip);
 }
 
-// A banner may be of another mission, whose turns are not loaded. It is drawn anew each second.
-function lookUp(mission, id, clip) {
-  if (hasSound.has(clip)) return hasSound.get(clip);
-  hasSound.set(clip, false);
-  request(missionPath(mission, "frames", id)).then((turn) => hasSound.set(clip, Boolean(turn.meta?.audio)), () => hasSound.delete(clip));
-}
-
-function playButton(mission, id, turn) {
+function playButton(mission, id, hasSound) {
+  if (!hasSound) return null;
   const clip = missionPath(mission, "clips", id);
-  if (!(turn ? turn.meta?.audio : lookUp(mission, id, clip))) return null;
   return button("play", { clip }, { ariaLabel: text("play"), title: text("play"), ariaPressed: isPlaying(clip) });
 }
 

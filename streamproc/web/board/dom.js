@@ -28,8 +28,11 @@ function mend(old, fresh) {
 // are matched by `data-key`, and a button never turns into another under the pointer.
 export function fill(parent, children) {
   const keyOf = ({ nodeName, dataset }) => [nodeName, dataset?.key, dataset?.action, dataset?.event].join();
-  const olds = Map.groupBy(parent.childNodes, keyOf);
-  const nodes = children.flat().filter(Boolean).map((child) => {
+  const wanted = children.flat().filter(Boolean);
+  const kept = new Set(wanted);
+  const olds = Map.groupBy([...parent.childNodes].filter((node) => !kept.has(node)), keyOf);
+  const nodes = wanted.map((child) => {
+    if (child.parentNode === parent) return child;
     const fresh = child instanceof Node ? child : new Text(child);
     const old = olds.get(keyOf(fresh))?.shift();
     if (old && !old.isEqualNode(fresh)) mend(old, fresh);
@@ -39,6 +42,19 @@ export function fill(parent, children) {
   const focused = document.activeElement;
   nodes.forEach((node, place) => node === parent.childNodes[place] || parent.insertBefore(node, parent.childNodes[place] ?? null));
   if (focused !== document.activeElement && focused.isConnected) focused.focus({ preventScroll: true });
+}
+
+const drawnFrom = new WeakMap();
+
+// For long lists: a row is drawn only when its item has changed, so an item holds all that it shows.
+export function fillRows(parent, items, draw) {
+  const shown = new Map([...parent.childNodes].map((row) => [drawnFrom.get(row), row]));
+  const sources = items.map((item) => JSON.stringify(item));
+  fill(parent, items.map((item, place) => {
+    const row = shown.get(sources[place]);
+    return shown.delete(sources[place]) ? row : draw(item);
+  }));
+  parent.childNodes.forEach((row, place) => drawnFrom.set(row, sources[place]));
 }
 
 // A click on a button with `data-action` calls that action with the button's data.

@@ -23,7 +23,7 @@ export const triageOf = (fields) => (fields.triage.value ? { [fields.triage.valu
 
 export function quote(turn, { start, end } = {}) {
   const words = end ? [slice(turn.text, 0, start), element("mark", {}, slice(turn.text, start, end)), slice(turn.text, end)] : turn.text;
-  return element("blockquote", {}, small(clock(turn.time), turn.speaker ?? "?", turn.channel), words, " ", slotted("event", turn.mission, turn.turn, turn));
+  return element("blockquote", {}, small(clock(turn.time), turn.speaker ?? "?", turn.channel), words, " ", slotted("event", turn.mission, turn.turn, turn.meta?.audio));
 }
 
 const isChanged = (control) =>

@@ -41,6 +41,6 @@ export function lineRow({ place, turn, original, events }, isResult) {
     element("div", {}, said.length ? said : element("p", {}, turn.text || (turn.meta?.audio && small(text("soundOnly"), turn.meta.audio.error))),
       original && element("small", { className: "original" }, text("amendedBy", turn.by), " ", element("del", {}, `${original.speaker ?? "?"}: ${original.text}`)),
       element("div", {}, events.filter((event) => urgency(event.type) !== ROUTINE).map(chip))),
-    element("div", { className: "tools" }, slotted("line", turn.mission, turn.turn, turn),
+    element("div", { className: "tools" }, slotted("line", turn.mission, turn.turn, turn.meta?.audio),
       isResult && tool("context", { place }, "↗"), board.isOpen && turn.final && tool("amend", { turn: turn.turn }, "✎")));
 }

@@ -1,8 +1,8 @@
 // The plain lists: alerts, tasks, what is waiting, findings, benchmarks and corrections.
-import { $, bold, button, element, fill, join, small, span } from "./dom.js";
+import { $, bold, button, element, fill, fillRows, join, small, span } from "./dom.js";
 import { board, on } from "./store.js";
 import { EMERGENCY, URGENT, benchmark, text, title, urgency } from "./texts.js";
-import { clock, since } from "./time.js";
+import { aged, clock } from "./time.js";
 
 export const OPEN = ["ordered", "accepted", "in_progress"];
 
@@ -25,26 +25,27 @@ function alertRow(alert) {
 
 const taskRank = (task) => (task.status === "ordered" ? 0 : OPEN.includes(task.status) ? 1 : 2);
 const taskRow = (task) =>
-  row(task, taskRank(task) === 2 ? "settled" : "", span(who(task.unit), task.what), span(status(task.status), element("br"), small(since(task.time))));
+  row(task, taskRank(task) === 2 ? "settled" : "", span(who(task.unit), task.what), span(status(task.status), element("br"), small(task.age)));
 
 const findingRow = (finding) =>
   row(finding, finding.cleared_by ? "settled" : "", span(bold(finding.what ?? "?", " "), placeOf(finding)), span(finding.count > 1 && `× ${finding.count}`),
-    small(text(finding.kind), finding.unit, finding.possibly_same_as && text("unsure"), finding.cleared_by && text("cleared")), small(since(finding.time)));
+    small(text(finding.kind), finding.unit, finding.possibly_same_as && text("unsure"), finding.cleared_by && text("cleared")), small(finding.age));
+
+const requestRow = (r) => row(r, "", span(who(r.unit), r.what, " ", small(placeOf(r))), small(r.age));
+const questionRow = (q) => row(q, "", span(who(q.asked_by), small(`→ ${q.unit ?? "?"} `), q.what), small(q.age));
 
 const correctionRow = (made) =>
   element("li", { data: { key: made.id } }, element("div", {},
-    span(bold(title(made.type), " "), join(made.unit, made.what), element("br"), small(made.by, clock(made.time))),
-    board.isOpen && button("undo", { event: made.id }, {}, text("undo"))));
+    span(bold(title(made.type), " "), join(made.unit, made.what), element("br"), small(made.by, made.at)),
+    made.isOpen && button("undo", { event: made.id }, {}, text("undo"))));
 
 on("state", (state) => {
   fill($("#alerts"), state.alerts.filter((alert) => urgency(alert.type) !== EMERGENCY || !board.isOpen).map(alertRow));
-  fill($("#tasks"), newestFirst(state.tasks, taskRank).map(taskRow));
-  fill($("#waiting"), [
-    ...newestFirst(state.requests).map((r) => row(r, "", span(who(r.unit), r.what, " ", small(placeOf(r))), small(since(r.time)))),
-    ...newestFirst(state.questions).map((q) => row(q, "", span(who(q.asked_by), small(`→ ${q.unit ?? "?"} `), q.what), small(since(q.time)))),
-  ]);
+  fillRows($("#tasks"), newestFirst(state.tasks, taskRank).map(aged), taskRow);
+  const questions = newestFirst(state.questions).map((question) => ({ ...question, isQuestion: true }));
+  fillRows($("#waiting"), [...newestFirst(state.requests), ...questions].map(aged), (item) => (item.isQuestion ? questionRow : requestRow)(item));
   const findings = state.findings.filter((finding) => finding.kind !== "victim");
-  fill($("#findings"), newestFirst(findings, (finding) => Number(Boolean(finding.cleared_by))).map(findingRow));
+  fillRows($("#findings"), newestFirst(findings, (finding) => Number(Boolean(finding.cleared_by))).map(aged), findingRow);
   fill($("#benchmarks"), state.benchmarks.map((b) => row(b, "", bold(`✓ ${benchmark(b.name)}`), small(clock(b.time)))));
-  fill($("#corrections"), newestFirst(state.corrections).map(correctionRow));
+  fillRows($("#corrections"), newestFirst(state.corrections).map((made) => ({ ...made, at: clock(made.time), isOpen: board.isOpen })), correctionRow);
 });

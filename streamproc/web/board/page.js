@@ -49,12 +49,12 @@ export class Page {
   }
 
   // The reader's first line stays where it is on the screen, whatever is put above it.
-  add(lines) {
+  add(lines, { anew = false } = {}) {
     this.#readScroll();
     const top = this.box.getBoundingClientRect().top;
     const anchor = !this.follows && [...this.list.children].find((row) => row.dataset.turn && row.getBoundingClientRect().bottom > top);
     const before = anchor && anchor.getBoundingClientRect().top;
-    for (const line of lines) this.#put(line);
+    for (const line of lines) if (anew || JSON.stringify(line) !== JSON.stringify(this.lines.get(line.place))) this.#put(line);
     for (const place of this.follows ? this.places.slice(0, -KEPT_LINES) : []) {
       this.lines.delete(place);
       this.#rows.get(place).remove();

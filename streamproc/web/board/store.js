@@ -30,6 +30,6 @@ export function showPast(state) {
   tell("state", board.state);
 }
 
-// Other modules add controls here: functions from (mission, turn id, parsed turn if at hand) to a node.
+// Other modules add controls here: functions from (mission, turn id, whether it has sound) to a node.
 export const slots = { line: [], event: [], emergency: [] };
 export const slotted = (name, ...about) => slots[name].map((control) => control(...about));

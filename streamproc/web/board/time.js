@@ -42,6 +42,9 @@ export function timeAt(typed) {
   return now() ? nowAsTime(((ms(typed) - ms(clock(nowAsTime())) + day * 1.5) % day) - day / 2) : undefined;
 }
 
+// An item with its age in the words that are shown, which change less often than its seconds.
+export const aged = ({ age_s, ...item }) => ({ ...item, age: since(item.time) });
+
 export function since(time) {
   if (!time || !now()) return "";
   const seconds = Math.max(0, Math.floor((now() - instant(time)) / 1000));

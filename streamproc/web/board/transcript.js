@@ -84,7 +84,7 @@ on("radio", ({ lines, more, channels }) => {
 on("state", (state) => {
   offer(filter.unit, "allUnits", state.units.map((unit) => unit.unit));
   if (drawnFor === (drawnFor = look())) return;
-  for (const page of [log, results]) page.add([...page.lines.values()]);
+  for (const page of [log, results]) page.add([...page.lines.values()], { anew: true });
 });
 
 on("mission", () => {

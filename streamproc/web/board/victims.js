@@ -1,10 +1,10 @@
 // The people, their totals, and the question that would make the total exact.
 import { correct } from "./corrections.js";
-import { $, actions, bold, button, element, fill, small, span } from "./dom.js";
+import { $, actions, bold, button, element, fill, fillRows, small, span } from "./dom.js";
 import { placeOf, row, status } from "./matters.js";
 import { board, on } from "./store.js";
 import { text, title } from "./texts.js";
-import { clock, nowAsTime, since } from "./time.js";
+import { aged, clock, nowAsTime } from "./time.js";
 
 export const COLOURS = ["red", "yellow", "green", "black"];
 const MAX_CHOICES = 4;
@@ -20,7 +20,7 @@ const personRow = (person) =>
   row(person, person.cleared_by ? "settled" : "",
     span(bold(person.what ?? "?", " "), placeOf(person)), span(badges(person.triage), " ", bold(`× ${person.count ?? "?"}`)),
     span(status(person.cleared_by ? "withdrawn" : person.doubtful ? "doubtful" : person.condition), " ", small(person.unit, person.reports > 1 && text("reports", person.reports))),
-    small(since(person.time)));
+    small(person.age));
 
 // One at a time: an answer may settle the others too.
 function question(people, { at_least: least, at_most: most }) {
@@ -45,7 +45,7 @@ on("state", ({ victims, findings }) => {
   $("#victims").classList.toggle("some", most > 0);
   fill($("#triage"), badges(victims, true));
   fill($("#doubts"), [most > least && board.isOpen && question(people, victims)]);
-  fill($("#people"), people.toReversed().map(personRow));
+  fillRows($("#people"), people.toReversed().map(aged), personRow);
 });
 
 actions.settle = ({ event, sameAs, label }) => correct({ action: sameAs ? "correct" : "dismiss", event, same_as: sameAs }, text(label));
