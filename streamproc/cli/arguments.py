@@ -304,7 +304,7 @@ def _export(command: argparse.ArgumentParser) -> None:
     target = command.add_mutually_exclusive_group(required=True)
     target.add_argument("--out", type=Path, metavar="DIR", help="write every document here")
     target.add_argument("--document", metavar="NAME", help="print one, such as ics309.csv")
-    command.add_argument("--lang", choices=("en", "de"), default="en", help="of the debrief")
+    command.add_argument("--lang", choices=("en", "de"), default="en", help="of the documents")
     _review(command)
     _model(command)
     _timeout(command)
