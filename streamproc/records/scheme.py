@@ -62,5 +62,5 @@ ASSESSMENTS = ("review.confirmed", "review.rejected", "review.noted")
 ADDABLE_EVENTS = (
     *(*EVENTS, "task.ended", "victims.total", "command.taken", "benchmark"),
     *("unit.named", "unit.inside", "unit.outside", "par.ok", "par.short", "air.reported"),
-    *("par.requested", "victims.triage", *ASSESSMENTS),
+    *("par.requested", "victims.triage", "mayday.answered", *ASSESSMENTS),
 )

@@ -24,6 +24,12 @@ def test_dismissal_is_a_new_event_that_says_who_and_when(say, pipeline, correct)
     assert (state.findings, state.victims.at_most, state.time) == ((), 0, at(0))
 
 
+def test_person_marks_a_mayday_as_answered(say, pipeline, correct):
+    mayday = only(say("E2: Mayday, mayday, mayday, we are trapped"), "mayday")
+    assert only(correct("add", mayday, type="mayday.answered"), "mayday.answered").ref == mayday.id
+    assert pipeline.state().alerts[0].answered
+
+
 def test_correction_changes_the_state(say, pipeline, correct):
     victim = only(say("E2: We found one adult in the kitchen"), "finding.victim")
     assert only(correct("correct", victim, count=3, where="hall"), "event.corrected").count == 3
