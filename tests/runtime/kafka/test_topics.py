@@ -56,3 +56,14 @@ def test_bad_prefix_is_refused():
     done = streamproc("worker", "--kafka", "127.0.0.1:1", "--prefix", "bad name/!")
     assert done.returncode == 2
     assert "--prefix" in done.stderr
+
+
+def test_idle_worker_does_not_read_as_behind_once_its_offsets_have_expired(deployment, admin):
+    worker = deployment.worker()
+    deployment.feed([{"text": "copy"}])
+    deployment.settle()
+    worker.stop()
+    admin.delete_groups([deployment.prefix])
+    assert admin.list_group_offsets(deployment.prefix)[deployment.prefix] == {}
+    deployment.worker().ready()
+    deployment.settle(30)
