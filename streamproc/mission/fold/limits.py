@@ -1,6 +1,7 @@
 """Keeps the state bounded. A settled item makes room silently; losing any other is an event."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from streamproc.mission.fold import victims
 from streamproc.mission.fold.items import AnyItem, Transitions, without
@@ -25,7 +26,7 @@ def listed(state: MissionState) -> dict[str, Sequence[Item]]:
 
 def _worth(item: Item) -> int:
     """0 for what is settled; higher for what should be kept longest."""
-    if isinstance(item, Task | Exchange):
+    if isinstance(item, (Task, Exchange)):
         return item.is_open
     if isinstance(item, Notice):
         return 0 if item.ended_by else 1 + (item.type == "mayday")
@@ -35,13 +36,19 @@ def _worth(item: Item) -> int:
 
 
 def _surplus(items: Sequence[AnyItem], limit: int) -> list[AnyItem]:
-    return sorted(items[:-1], key=_worth)[: len(items) - limit] if len(items) > limit else []
+    if (count := len(items) - limit) <= 0:
+        return []
+    # The oldest are mostly settled, which spares weighing the rest.
+    settled = list(islice((item for item in items[:-1] if not _worth(item)), count))
+    return settled if len(settled) == count else sorted(items[:-1], key=_worth)[:count]
 
 
 def crowded_out(state: MissionState) -> Iterator[tuple[str, Item]]:
     """The open items that have to go, each with the name of its list."""
     for name, items in listed(state).items():
-        yield from ((name, item) for item in _surplus(items, LIMITS[name]) if _worth(item))
+        for item in _surplus(items, LIMITS[name]):
+            if _worth(item):
+                yield name, item
 
 
 def drop_settled(state: MissionState) -> None:
