@@ -1,4 +1,7 @@
-"""The report and the replay of a 5,000-turn mission with a plan of 60 rows, through `serve`."""
+"""The report and the replay of a 5,000-turn mission with a plan of 60 rows, through `serve`.
+
+`python benchmarks/review.py [FOLDER]` keeps the mission in FOLDER, and uses it again.
+"""
 
 import os
 import random
@@ -69,7 +72,6 @@ def main(server):
         seconds = [timed(fetch, path) for path in paths]
         print(f"{name}: {spread(seconds)}; server CPU {(cpu_s() - before) / len(paths):.3f} s each")
 
-    load(server)
     for document in ("debrief.html", "debrief.docx", "review.json"):
         report(document, [f"exports/{document}"])
     report("opening the slider", ["replay"])
@@ -77,5 +79,10 @@ def main(server):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
-        main(server)
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(sys.argv[1] if sys.argv[1:] else temporary)
+        folder.mkdir(parents=True, exist_ok=True)
+        with Server(folder) as server:
+            if not server.get("/api/missions"):
+                load(server)
+            main(server)
