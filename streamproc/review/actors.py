@@ -36,7 +36,8 @@ class Actor:
 class Actors:
     def __init__(self, state: MissionState, traffic: Sequence[Transmission]) -> None:
         self._traffic = traffic
-        self._heard: dict[Actor, list[tuple[float, Transmission]]] = {}
+        self._heard: dict[Actor, dict[Transmission, float]] = {}
+        self._told_of: dict[Transmission, set[str | None]] = defaultdict(set)
         self._names: dict[str, set[str]] = defaultdict(set)
         self._listed: dict[str, set[str]] = defaultdict(set)
         self._leaders = {unit for unit, role in state.roster.items() if role == "MC"}
@@ -59,6 +60,8 @@ class Actors:
                 if sign.unit != BROADCAST:
                     self._names[sign.text].add(sign.unit)
         for event in heard.events:
+            if event.type in _TOLD_OF:
+                self._told_of[heard].add(event.unit)
             if event.type == "unit.named" and event.unit and event.what:
                 self._names[event.what].add(event.unit)
             elif event.type == "command.taken" and event.unit:
@@ -102,10 +105,9 @@ class Actors:
                 return units
         return set()
 
-    def heard_from(self, actor: Actor) -> list[tuple[float, Transmission]]:
+    def heard_from(self, actor: Actor) -> dict[Transmission, float]:
         if actor not in self._heard:
-            fits = ((self._fit(actor, heard), heard) for heard in self._traffic)
-            self._heard[actor] = [(fit, heard) for fit, heard in fits if fit]
+            self._heard[actor] = {h: fit for h in self._traffic if (fit := self._fit(actor, h))}
         return self._heard[actor]
 
     def _fit(self, actor: Actor, heard: Transmission) -> float:
@@ -116,12 +118,12 @@ class Actors:
             return fit
         if actor.is_open:
             return _LIKELY
-        if not actor.units.isdisjoint(heard.addressees):
-            return 0
-        is_told = any(e.unit in actor.units and e.type in _TOLD_OF for e in heard.events)
+        is_told = not actor.units.isdisjoint(self._told_of.get(heard, ()))
         # Of an unknown voice, an order is likely command's, and anything else a crew's.
         is_likely = heard.speaker is None and actor.is_command == bool(heard.types & _COMMANDING)
-        return _POSSIBLE if is_told or is_likely else 0
+        return (
+            _POSSIBLE if (is_told or is_likely) and actor.units.isdisjoint(heard.addressees) else 0
+        )
 
     def _as_command(self, heard: Transmission) -> float:
         """The tracker may have missed a handover, so other leaders count nearly as much."""

@@ -13,6 +13,7 @@ from streamproc.review.likeness import Encoder
 from streamproc.review.matching import Match, match
 from streamproc.review.measures import Measures
 from streamproc.review.schedule import seconds_between, slots
+from streamproc.review.search import Search
 from streamproc.review.targets import Targets, read_targets
 from streamproc.review.traffic import transmissions
 
@@ -51,14 +52,14 @@ class Review:
     def measures(self) -> Measures:
         return Measures(self.history, self.traffic)
 
+    def searches(self) -> list[Search]:
+        actors = Actors(self.history.state, self.traffic)
+        placed = zip(self._rows, slots(self._rows, self.start), strict=True)
+        return [Search(row, slot, self.traffic, actors, self._encoder) for row, slot in placed]
+
     @cached_property
     def plan(self) -> list[Match]:
-        if not self._rows:
-            return []
-        actors = Actors(self.history.state, self.traffic)
-        found = match(
-            self._rows, slots(self._rows, self.start), self.traffic, actors, self._encoder
-        )
+        found = match(self.searches()) if self._rows else []
         return [assessed(one, self._assessments, self.traffic) for one in found]
 
     @property

@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from streamproc.language import plans, wording
 from streamproc.language.numbers import spelled_out
 from streamproc.language.plans import english, german
-from streamproc.model.words import Span, fold
+from streamproc.model.words import fold
 
 _WORD = re.compile(r"[^\W_]+")
 _LONGEST_WORD = 60
@@ -18,47 +18,38 @@ _IN_COMPOUNDS = 5
 _SHARED_LETTERS = 6
 _ENGLISH_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|(?<!s)s)$")
 _GERMAN_ENDING = re.compile(r"(?<=\w{3})(?:e[nmrs]?|s)$")
+_GERMAN_FORM = re.compile(
+    r"(ab|an|auf|aus|bekannt|durch|ein|fest|her|mit|nach|sicher|weiter)?(?:ge(?=\w{4}))?"
+    r"(\w{3,}?)(?:ung(?:en)?|en|e?t|e)?"
+)
 
 
 class Term(NamedTuple):
-    """A part of a compound is a term of its own, with the `span` of the whole word."""
+    """A word, a phrase or a part of a compound. A listed one without `subjects` is a filler."""
 
     stem: str
-    topics: frozenset[str]
-    span: Span
-
-    @property
-    def manners(self) -> set[str]:
-        return {topic[1:] for topic in self.topics if topic.startswith(":")} - {""}
-
-    @property
-    def subjects(self) -> frozenset[str]:
-        return _subjects(self.topics)
-
-    @property
-    def is_filler(self) -> bool:
-        return bool(self.topics) and not _subjects(self.topics)
-
-    @property
-    def root(self) -> str:
-        """The forms of a listed word have their topic in common, and need no rougher cut."""
-        return self.stem if self.topics else self.stem[:_SHARED_LETTERS]
+    root: str
+    subjects: frozenset[str]
+    manners: frozenset[str]
+    is_filler: bool
 
 
 class Bag(NamedTuple):
     roots: frozenset[str]
     topics: frozenset[str]
+    letters: str
 
 
 def bag_of(terms: Iterable[Term]) -> Bag:
     kept = [term for term in terms if not term.is_filler]
-    topics = frozenset[str]().union(*[term.topics for term in kept])
-    return Bag(frozenset([term.root for term in kept]), topics)
+    topics = frozenset[str]().union(*[term.subjects for term in kept])
+    return Bag(frozenset([term.root for term in kept]), topics, " ".join([t.stem for t in kept]))
 
 
-@cache
-def _subjects(topics: frozenset[str]) -> frozenset[str]:
-    return frozenset(topic for topic in topics if not topic.startswith(":"))
+@lru_cache(maxsize=1 << 12)
+def letter_runs(stem: str) -> list[str]:
+    """What a word shares with another that is built on it."""
+    return [stem[at : at + _IN_COMPOUNDS] for at in range(len(stem) - _IN_COMPOUNDS + 1)]
 
 
 @lru_cache(maxsize=1 << 15)
@@ -68,6 +59,12 @@ def _stem(word: str) -> str:
     return re.sub(r"(?<=\w\w)(\w)\1$", r"\1", word)
 
 
+def _german_stem(word: str) -> str:
+    """The same for "anfordern", "angefordert" and "Anforderung"."""
+    form = _GERMAN_FORM.fullmatch(re.sub(r"(?<=e[lr])n$", "", word))
+    return f"{form[1] or ''}{form[2]}-" if form else word
+
+
 def _index() -> tuple[dict[tuple[str, ...], frozenset[str]], dict[str, frozenset[str]]]:
     whole: dict[tuple[str, ...], set[str]] = defaultdict(set)
     parts: dict[str, set[str]] = defaultdict(set)
@@ -75,9 +72,11 @@ def _index() -> tuple[dict[tuple[str, ...], frozenset[str]], dict[str, frozenset
         for entry, topic in plans.entries(language):
             words = _WORD.findall(entry)
             whole[tuple(map(_stem, words))].add(topic)
-            is_part = language is german and len(words) == 1 and not topic.startswith(":")
-            if is_part and len(entry) >= _IN_COMPOUNDS:
-                parts[entry].add(topic)
+            if language is german and len(words) == 1 and len(entry) >= _IN_COMPOUNDS:
+                if topic.startswith(":"):
+                    whole[(_german_stem(entry),)].add(topic)
+                else:
+                    parts[entry].add(topic)
     for word in wording.SMALL_WORDS:
         whole[(_stem(word),)].add(":")
     return (
@@ -92,36 +91,53 @@ _PART = re.compile("|".join(sorted(_PARTS, key=len, reverse=True)))
 
 
 @lru_cache(maxsize=1 << 15)
-def _meanings(word: str) -> tuple[tuple[str, frozenset[str]], ...]:
-    for stem in (_stem(word), _stem(_GERMAN_ENDING.sub("", word))):
-        if topics := _WHOLE.get((stem,)):
-            return ((stem, topics),)
-    parts = tuple((_stem(part), _PARTS[part]) for part in _PART.findall(word))
-    return parts or ((_stem(word), frozenset()),)
+def _term(stem: str, topics: frozenset[str] = frozenset()) -> Term:
+    subjects = frozenset(topic for topic in topics if not topic.startswith(":"))
+    manners = frozenset(topic[1:] for topic in topics - subjects) - {""}
+    # The forms of a listed word have their topic in common, and need no rougher cut.
+    root = stem if topics else stem[:_SHARED_LETTERS]
+    return Term(stem, root, subjects, manners, bool(topics) and not subjects)
 
 
 @lru_cache(maxsize=1 << 15)
-def _spelling(word: str) -> str:
-    return spelled_out(fold(word))
+def _read(written: str) -> tuple[str, list[Term]]:
+    """A word's stem, and its terms."""
+    word = spelled_out(fold(written[:_LONGEST_WORD]))
+    own = _stem(word)
+    for stem in (own, _stem(_GERMAN_ENDING.sub("", word))):
+        if topics := _WHOLE.get((stem,)):
+            return own, [_term(stem, topics)]
+    if not (parts := _PART.findall(word)):
+        return own, [_term(own, _WHOLE.get((_german_stem(word),), frozenset()))]
+    # "Personenauskunft" is more than "Person".
+    rest = [piece for piece in _PART.split(word) if len(piece) >= _SHARED_LETTERS]
+    return own, [*(_term(_stem(p), _PARTS[p]) for p in parts), *map(_term, map(_stem, rest))]
 
 
 @lru_cache(maxsize=1 << 13)
-def terms_of(text: str) -> tuple[Term, ...]:
-    return tuple(_terms(text))
-
-
-def _terms(text: str) -> Iterator[Term]:
+def placed_terms(text: str) -> list[tuple[int, Term]]:
+    """Each term with the offset of its word."""
     found = list(_WORD.finditer(text))
-    words = [_spelling(match[0][:_LONGEST_WORD]) for match in found]
-    stems = list(map(_stem, words))
-    place = 0
-    while place < len(words):
-        lengths = range(_LONGEST_PHRASE, 1, -1) if stems[place] in _PHRASE_STARTS else ()
-        phrases = (tuple(stems[place : place + length]) for length in lengths)
-        if phrase := next((p for p in phrases if len(p) > 1 and p in _WHOLE), None):
-            span = found[place].start(), found[place + len(phrase) - 1].end()
-            yield Term(" ".join(phrase), _WHOLE[phrase], span)
-            place += len(phrase)
-        else:
-            yield from (Term(*meaning, found[place].span()) for meaning in _meanings(words[place]))
-            place += 1
+    words = [_read(match[0]) for match in found]
+    placed, end = [], 0
+    for place, (stem, terms) in enumerate(words):
+        if place < end:
+            continue
+        if stem in _PHRASE_STARTS:
+            ahead = tuple([stem for stem, _ in words[place : place + _LONGEST_PHRASE]])
+            while len(ahead) > 1 and ahead not in _WHOLE:
+                ahead = ahead[:-1]
+            if len(ahead) > 1:
+                terms, end = [_term(" ".join(ahead), _WHOLE[ahead])], place + len(ahead)
+        for term in terms:
+            placed.append((found[place].start(), term))
+    return placed
+
+
+def terms_of(text: str) -> list[Term]:
+    return [term for _, term in placed_terms(text)]
+
+
+@lru_cache(maxsize=1 << 13)
+def bag_in(text: str) -> Bag:
+    return bag_of(terms_of(text))

@@ -52,12 +52,20 @@ COMMON = frozenset(
         ),
     )
 )
+# Who or what comes from outside when it is called.
+PARTIES = frozenset(
+    (
+        *("police", "ambulance", "doctor", "helicopter", "aircraft", "drone", "media", "agency"),
+        *("expert", "investigator", "coroner", "safety_officer"),
+    )
+)
 LEVELS = frozenset(("basement", "ground", "upstairs", "attic"))
 # Topics that go together: to speak of one is half to speak of the other.
 _GROUPS = (
     *("search rescue missing find", "rescue outside trapped", "hospital transport"),
     *("ambulance doctor treat", "attack hose master_stream foam", "attack control fire_out"),
     *("extension fire", "evacuate outside", "triage victim", "alarm more", "leak hazmat"),
+    *("collapse warn", "stabilise collapse", "walking triage", "catering relief", "end cancel"),
     *("ventilate smoke", "relief rit", "size_up survey", "cordon road"),
 )
 KIN = {

@@ -12,7 +12,7 @@ from streamproc.records.base import instant
 from streamproc.records.events import Event
 from streamproc.records.frames import Callsign, ParsedTurn, in_radio_profile
 from streamproc.records.scheme import ASSESSMENTS
-from streamproc.review.terms import Bag, Term, bag_of, terms_of
+from streamproc.review.terms import Bag, Term, bag_in, bag_of, placed_terms
 from streamproc.review.topics import EVENT_TOPICS
 
 _OWN_REPLIES = ("task.accepted", "task.progress", "task.done", "task.declined", "task.failed")
@@ -35,18 +35,19 @@ class Transmission:
     place: int = 0
     prompt: str = ""
     is_dispatch: bool = False
+    calls_dispatch: bool = False
+    at: float | None = field(init=False)
     types: set[str] = field(init=False)
+    refs: list[tuple[str | None, str | None]] = field(init=False)
 
     def __post_init__(self) -> None:
+        self.at = instant(self.time) if self.time else None
         self.types = {event.type for event in self.events}
+        self.refs = [(event.ref, event.unit) for event in self.events if event.ref]
 
     @property
     def id(self) -> str | None:
         return self.turn.turn if self.turn else None
-
-    @cached_property
-    def at(self) -> float | None:
-        return instant(self.time) if self.time else None
 
     @cached_property
     def acts(self) -> set[str]:
@@ -65,8 +66,8 @@ class Transmission:
         ]
         return [
             term
-            for term in terms_of(self.text)
-            if not any(sign.start <= term.span[0] < sign.end for sign in signs)
+            for start, term in placed_terms(self.text)
+            if not (signs and any(sign.start <= start < sign.end for sign in signs))
         ]
 
     @cached_property
@@ -75,7 +76,7 @@ class Transmission:
 
     @cached_property
     def prompt_words(self) -> Bag:
-        return bag_of(terms_of(self.prompt))
+        return bag_in(self.prompt)
 
     @cached_property
     def event_topics(self) -> set[str]:
@@ -86,6 +87,14 @@ class Transmission:
         if "task.ordered" in self.types and self.is_dispatch:
             topics |= {"respond", "alarm"}
         return topics
+
+    @cached_property
+    def topics(self) -> frozenset[str]:
+        return self.words.topics | self.prompt_words.topics | self.event_topics
+
+    @cached_property
+    def roots(self) -> frozenset[str]:
+        return self.words.roots | self.prompt_words.roots
 
     @cached_property
     def frames(self) -> set[str]:
@@ -123,6 +132,7 @@ def transmissions(history: History) -> list[Transmission]:
     }
     for place, transmission in enumerate(heard):
         transmission.place, transmission.is_dispatch = place, transmission.speaker in dispatchers
+        transmission.calls_dispatch = not dispatchers.isdisjoint(transmission.addressees)
         before = heard[max(place - _REPLY_WITHIN_TURNS, 0) : place]
         transmission.prompt = _orders(transmission, history, by_turn) or _asked(
             transmission, before

@@ -54,6 +54,9 @@ def rescues(history: History, traffic: Sequence[Transmission]) -> list[Rescue]:
 
 
 def _follow(heard: Transmission, followed: list[Rescue], named: list[Rescue]) -> None:
+    sought = [rescue for rescue in followed if not rescue.found]
+    if not (named or len(sought) == 1 or _found_by(heard, followed)):
+        return
     is_of_victim = named or "victim" in heard.words.topics or plans.THEM.search(heard.text)
     if not heard.turn or not is_of_victim or ("clear.victim" in heard.types and not named):
         return
@@ -62,11 +65,11 @@ def _follow(heard: Transmission, followed: list[Rescue], named: list[Rescue]) ->
     # A crew that reports someone has them before its eyes, unless it says that they are missing.
     is_seen = heard.turn.speaker_role != "MC" and "missing" not in conditions
     if "found" in conditions or (named and (is_out or is_seen)):
-        sought = [rescue for rescue in followed if not rescue.found]
         for rescue in named or (sought if len(sought) == 1 else ()):
             rescue.found = rescue.found or heard
-    for rescue in followed if is_out else ():
-        if rescue in named or (
-            heard.speaker and rescue.found and rescue.found.speaker == heard.speaker
-        ):
-            rescue.out = heard
+    for rescue in {*named, *_found_by(heard, followed)}.intersection(followed) if is_out else ():
+        rescue.out = heard
+
+
+def _found_by(heard: Transmission, rescues: list[Rescue]) -> list[Rescue]:
+    return [r for r in rescues if heard.speaker and r.found and r.found.speaker == heard.speaker]

@@ -3,6 +3,8 @@ from built import Radio, event
 
 from streamproc.language import plans
 from streamproc.review import topics
+from streamproc.review.odds import WEIGHTS, look_again
+from streamproc.review.terms import terms_of
 
 NOT_HEARD = ("not_heard", None)
 
@@ -58,6 +60,51 @@ def test_a_task_that_fails_is_not_met(model):
     assert radio.verdicts(model, "1,T+0,Ladder 3,Ventilates the roof,5") == [("unsure", "90")]
 
 
+@pytest.mark.parametrize(
+    ("seconds", "kind", "expected"),
+    [
+        (400, "task.done", ("late", "400")),
+        (2000, "task.done", ("met", "15")),
+        (60, "task.cancelled", ("unsure", "60")),
+        (400, "task.cancelled", ("met", "15")),
+    ],
+)
+def test_a_task_counts_at_its_end_unless_it_was_a_standing_one(model, seconds, kind, expected):
+    radio = Radio()
+    order = radio.order(10, "E2", "Engine 2, protect the exposure.")
+    radio.reply(15, order, "task.accepted", "Copy.")
+    radio.reply(seconds, order, kind, "That will be all.")
+    assert radio.verdicts(model, "1,T+0,Engine 2,Protects the exposure,3") == [expected]
+
+
+def test_one_transmission_may_fulfil_two_different_actions(model):
+    radio = Radio()
+    radio.say(20, "E1: Working fire, we have command.", "finding.fire", "command.taken")
+    rows = "1,T+0,Engine 1,Gives a size-up,2", "2,T+0,Engine 1,Establishes command,2"
+    assert radio.verdicts(model, *rows) == [("met", "20")] * 2
+
+
+@pytest.mark.parametrize("action", ["Abgeschlossen?!", "…", "7"])
+def test_an_action_without_a_subject_is_not_met(radio, model, action):
+    assert radio.verdicts(model, f"1,T+1,Engine 1,{action},2")[0][0] in ("not_heard", "unsure")
+
+
+def test_the_weights_were_fitted_to_these_signs(radio, model):
+    (search,) = radio.review(model, "1,T+1,Ladder 3,Ventilates,2").searches()
+    look_again([search], WEIGHTS)
+    signs = {name for candidate in search.candidates for name in candidate.signs}
+    assert signs | {"read", "vectors"} == WEIGHTS.keys()
+
+
+@pytest.mark.parametrize("word", ["anfordern", "angefordert", "nachgefordert", "Anforderungen"])
+def test_a_german_manner_is_known_in_any_form(word):
+    assert [term.manners for term in terms_of(word)] == [{"request"}]
+
+
+def test_a_compound_keeps_the_part_that_is_not_listed():
+    assert [term.subjects for term in terms_of("Acetylenflasche")] == [{"air"}, set()]
+
+
 def test_one_roll_call_fulfils_only_one_of_two(radio, model):
     rows = (f"{n},T+{n},Command,Conducts a roll call,2" for n in (2, 9))
     assert radio.verdicts(model, *rows) == [NOT_HEARD, ("met", "600")]
@@ -95,4 +142,5 @@ def test_every_topic_has_words_in_both_languages():
         {t for _, t in plans.entries(words)} for words in (plans.english, plans.german)
     )
     used = {*" ".join(topics.EVENT_TOPICS.values()).split(), *topics.COMMON, *topics.KIN}
+    used |= topics.PARTIES
     assert english == german >= used
