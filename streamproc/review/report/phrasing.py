@@ -60,7 +60,7 @@ class Phrasing:
 
     @staticmethod
     def clock(time: datetime | None) -> str:
-        return f"{time:%H:%M:%S}" if time else ""
+        return time.time().isoformat("seconds") if time else ""
 
     def link(self, moment: Moment) -> Text:
         turn = turn_of(moment)
