@@ -20,15 +20,15 @@ from streamproc.review.schedule import Slot, slots
 from streamproc.review.search import Search
 from streamproc.review.traffic import transmissions
 
-FOLDS, PENALTY = 4, 0.1
+FOLDS, PENALTY, BEHIND_S = 4, 0.1, 480
 
 
 def drifted(slot, chance):
-    """Real exercises keep to their script less well than ours, and real plans leave times out."""
-    kind, drift = chance.random(), timedelta(seconds=chance.uniform(-240, 60))
+    """Real exercises run behind their script, and real plans leave times out."""
+    kind, drift = chance.random(), timedelta(seconds=60 - chance.expovariate(1 / BEHIND_S))
     if kind < 0.2:
         return Slot()
-    return Slot(slot.opens + drift, None if kind < 0.5 else slot.due + drift)
+    return Slot(slot.opens + drift, None if kind < 0.4 else slot.due + drift)
 
 
 def searches_of(plan, history, encoder):

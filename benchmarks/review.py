@@ -72,6 +72,8 @@ def main(server):
         seconds = [timed(fetch, path) for path in paths]
         print(f"{name}: {spread(seconds)}; server CPU {(cpu_s() - before) / len(paths):.3f} s each")
 
+    # A server that has just started reads its long missions' lines, which is no part of a report.
+    fetch("lines")
     for document in ("debrief.html", "debrief.docx", "review.json"):
         report(document, [f"exports/{document}"])
     report("opening the slider", ["replay"])
