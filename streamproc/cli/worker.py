@@ -13,7 +13,7 @@ from typing import NoReturn
 from aiohttp import web
 
 from streamproc.cli.connection import cluster_of
-from streamproc.errors import InputError, StreamprocError
+from streamproc.errors import StreamprocError
 from streamproc.model.parser import Model
 from streamproc.monitoring.endpoints import listen, monitoring_routes
 from streamproc.monitoring.logs import start_logging
@@ -31,9 +31,7 @@ def run(args: argparse.Namespace) -> NoReturn:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     # With the broker gone, stopping makes the consumer's thread end in a cancellation.
     threading.excepthook = lambda failed: log.warning("a thread ended with %r", failed.exc_value)
-    if args.device == "cuda" and args.stages != ["frames"]:
-        raise InputError("a GPU's rounding would change replays: use cuda with --stages frames")
-    model = Model(args.model, args.device if args.stages == ["frames"] else "cpu", args.profile)
+    model = Model(args.model, args.device, args.profile)
     # A broken installation must fail here, and not by rejecting every turn.
     Pipeline(model=model).process("Engine 2 from Command, go to the second floor")
     layout = Layout(args.partitions, args.replication, args.retention)

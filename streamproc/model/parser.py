@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from streamproc.errors import ModelError
-from streamproc.model.backend import load_backend
 from streamproc.model.context import (
     MEMORY_WIDTH,
     WINDOW,
@@ -27,6 +26,7 @@ from streamproc.model.decoding import (
     tagged_spans,
     utterance_spans,
 )
+from streamproc.model.devices import load_backend
 from streamproc.model.folder import BUNDLED, CONTEXT, TRACKER, VOCABULARY, read_manifest
 from streamproc.model.labels import CALLSIGN_KINDS, OUTSIDE
 from streamproc.model.passage import Passage

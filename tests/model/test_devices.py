@@ -3,11 +3,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from support import DEMO, corpus_turns, streamproc
 
 from streamproc import Model, ModelError
 from streamproc.frames.stage import Reader
+from streamproc.model.backend import RoleQuery
 from streamproc.model.parser import Text
 
 TEXTS = [
@@ -40,7 +42,8 @@ def on_torch(dtype):
     from streamproc.model.cuda import TorchBackend
 
     model = Model(device="cpu")
-    model.backend = model.radio.backend = TorchBackend(model.folder, model.manifest, "cpu", dtype)
+    backend = TorchBackend(model.folder, model.manifest, "cpu", dtype, call_cells=128)
+    model.backend = model.radio.backend = backend
     return model
 
 
@@ -54,15 +57,32 @@ def test_torch_back_end_agrees_with_onnx(torch, model, precision):
     assert agreement(roles, torch_roles) > 0.94
 
 
-def test_batch_that_does_not_fit_is_split(torch):
-    from streamproc.model.cuda import in_halves
+@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
+def test_batch_changes_no_bit_of_a_result_on_torch(torch, precision):
+    model = on_torch(getattr(torch, precision))
+    words = " ".join(TEXTS).split()
+    sizes = (2, 3, 4, 5, 6, 7, 8, 9, 3, 5, 14, 18, 20, 35)
+    inputs = [model.vocabulary.encode(words[9 * n :][:size]) for n, size in enumerate(sizes)]
+    with_roles = [n for n, frame in enumerate(model.labels.frames) if frame.roles]
 
-    def fits_three(items):
-        if len(items) > 3:
-            raise torch.OutOfMemoryError
-        return [-item for item in items]
+    def bits(inputs):
+        outputs = model.backend.words(inputs)
+        queries = [RoleQuery(own[0], [1], [with_roles[len(own[0])]]) for own in outputs]
+        pairs = zip(outputs, model.backend.roles(queries), strict=True)
+        return [[array.tobytes() for array in (*own, roles)] for own, roles in pairs]
 
-    assert in_halves(fits_three, range(10)) == [-item for item in range(10)]
+    together = bits(inputs)
+    assert bits(inputs[::-1])[::-1] == together
+    assert [bits([pieces])[0] for pieces in inputs[1::3]] == together[1::3]
+
+
+def test_padded_role_pass_gives_the_scores_of_onnx(torch, model):
+    vectors = model.backend.words([model.vocabulary.encode(TEXTS[-1].split()[:40])])[0][0]
+    frames = [n for n, frame in enumerate(model.labels.frames) if frame.roles]
+    queries = [RoleQuery(vectors[:n], [0, n - 1], [frames[n], frames[-1]]) for n in (2, 16, 17, 40)]
+    on_onnx, padded = model.backend.roles(queries), on_torch(torch.float32).backend.roles(queries)
+    for ours, theirs in zip(padded, on_onnx, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=0.01)
 
 
 def test_cuda_is_used_or_clearly_refused():
