@@ -26,7 +26,8 @@ class Topics:
 
     def work(self, model, *, shares_passes=True):
         """A worker that finds no checkpoint. Gives the states that it would publish."""
-        shared = Shared(Stages(model), Metrics(), 1, shares_passes)
+        shared = Shared(Stages(model), Metrics(), 1)
+        shared.assign([(stage, 0) for stage in HANDLERS if shares_passes])
         for stage, kind in HANDLERS.items():
             handler = kind(shared, 0, {})
             handler.note_written(self.logs[kind.sink])

@@ -7,18 +7,22 @@ needs aiokafka 0.14, which pyproject.toml pins. The workarounds below have their
 tests/runtime/kafka/test_faust.py and test_refusals.py.
 """
 
-from collections.abc import Awaitable, Callable, Iterable
-from typing import Any
+import asyncio
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, cast
 
 import faust
 from aiokafka import AIOKafkaConsumer
 from faust.app import BootStrategy
 from faust.transport.drivers import aiokafka as driver
+from faust.types import TP, ConsumerMessage
 
 from streamproc.runtime.kafka.cluster import Cluster
 from streamproc.runtime.kafka.wire import Message
 
 SESSION_TIMEOUT_S = 7
+# How soon a partition that was left out for want of room is read again.
+_RESUME_S = 0.2
 
 
 class _ConsumerThread(driver.AIOKafkaConsumerThread):
@@ -26,12 +30,36 @@ class _ConsumerThread(driver.AIOKafkaConsumerThread):
         consumer = super()._create_worker_consumer(transport)
         # Faust reads aborted writes, and has no setting for it.
         consumer._isolation_level = "read_committed"
+        # A partition with unread records is left out of a long poll, which Faust sets to 1.5 s.
+        consumer._fetch_max_wait_ms = round(_RESUME_S * 1000)
         return consumer
+
+
+class _Run(ConsumerMessage):
+    """All that one poll gave of a partition. Faust starts four tasks for every message."""
+
+    records: Sequence[Message]
 
 
 class _Consumer(driver.Consumer):
     def _new_consumer_thread(self) -> _ConsumerThread:
         return _ConsumerThread(self, loop=self.loop, beacon=self.beacon)
+
+    async def _getmany(self, active_partitions: set[TP] | None, timeout: float) -> Any:
+        """Full partitions wait at the broker. In an agent, they would hold up all the others."""
+        active = active_partitions or set()
+        wanted = set(filter(cast(_App, self.app).has_room, active))
+        if not wanted:
+            # To aiokafka, none would mean all.
+            return await asyncio.sleep(_RESUME_S, {})
+        polled = await super()._getmany(wanted, timeout if wanted == active else _RESUME_S)
+        return {place: [records] for place, records in polled.items()}
+
+    def _to_message(self, tp: TP, record: Any) -> _Run:
+        last, generation = record[-1], self.app.consumer_generation_id
+        run = _Run(*tp, last.offset, 0, 0, None, None, b"", None, tp=tp, generation_id=generation)
+        run.records = record
+        return run
 
 
 class _ConsumerOnly(BootStrategy):
@@ -40,6 +68,7 @@ class _ConsumerOnly(BootStrategy):
 
 class _App(faust.App):
     BootStrategy = _ConsumerOnly
+    has_room: Callable[[TP], bool]
 
     def _create_directories(self) -> None:
         """Faust makes folders for tables in the working directory, which may be read-only."""
@@ -51,7 +80,10 @@ class _App(faust.App):
 
 
 def new_app(
-    cluster: Cluster, topics: Iterable[str], deliver: Callable[[Message], Awaitable[None]]
+    cluster: Cluster,
+    topics: Iterable[str],
+    has_room: Callable[[TP], bool],
+    deliver: Callable[[TP, Sequence[Message]], None],
 ) -> faust.App:
     """An app with one agent for each topic. Call it inside the event loop that will run it."""
     app = _App(
@@ -66,17 +98,16 @@ def new_app(
         topic_disable_leader=True,
         broker_session_timeout=SESSION_TIMEOUT_S,
         broker_heartbeat_interval=1,
-        broker_max_poll_records=256,
-        stream_buffer_maxsize=2048,
+        broker_max_poll_records=1024,
     )
+    app.has_room = has_room
     for name in topics:
-        # Raw, because a record that Faust cannot decode is dropped. Without acks, because the
-        # checkpoint commits the offset together with the state.
+        # Without acks, because the checkpoint commits the offset together with the state.
         topic = app.topic(name, key_serializer="raw", value_serializer="raw", acks=False)
 
         async def agent(stream: faust.StreamT[bytes]) -> None:
             async for event in stream.events():
-                await deliver(_in_milliseconds(event.message))
+                deliver(event.message.tp, cast(_Run, event.message).records)
 
         app.agent(topic, name=name)(agent)
     return app
@@ -86,12 +117,6 @@ def group_failure(app: faust.App) -> BaseException | None:
     """aiokafka leaves its group idle until such an error is collected, and Faust never does."""
     consumer = getattr(app.consumer, "_thread")._consumer  # noqa: B009
     return getattr(consumer and consumer._coordinator, "_pending_exception", None)
-
-
-def _in_milliseconds(message: Any) -> Any:
-    """Faust turns Kafka's timestamp into seconds; a replay outside Faust must see the same."""
-    message.timestamp = round(message.timestamp * 1000)
-    return message
 
 
 def _credentials(cluster: Cluster) -> Any:

@@ -12,7 +12,8 @@ import asyncio
 import logging
 import random
 import time
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
 from aiokafka import TopicPartition
@@ -39,7 +40,10 @@ _TICK_S = 0.25
 
 
 class PartitionTask:
-    """`highwater` gives the end of the input as the group's consumer last saw it."""
+    """`highwater` gives the end of the input as the group's consumer last saw it.
+
+    A batch takes one of the worker's `slots` while it is computed.
+    """
 
     _checkpoints: Checkpoints
     _handler: Handler
@@ -53,6 +57,7 @@ class PartitionTask:
         cluster: Cluster,
         shared: Shared,
         sender: Sender,
+        slots: asyncio.Semaphore,
         kind: type[Handler],
         partition: int,
         highwater: Callable[[], int],
@@ -60,6 +65,7 @@ class PartitionTask:
         self._cluster = cluster
         self._shared = shared
         self._sender = sender
+        self._slots = slots
         self._kind = kind
         self.stage = kind.stage
         self._saves = f"{kind.stage} checkpoints"
@@ -67,7 +73,8 @@ class PartitionTask:
         self._sink = TopicPartition(cluster.topic(kind.sink), partition)
         self._highwater = highwater
         self._batch_records = max(_BATCH_RECORDS, shared.stages.model.batch_turns)
-        self._queue: asyncio.Queue[Message | None] = asyncio.Queue(2 * self._batch_records)
+        self._queue: deque[Message] = deque()
+        self._woken = asyncio.Event()
         self._stopping = False
         self._saving: asyncio.Task[None] | None = None
         self._tick_at = 0.0
@@ -77,22 +84,27 @@ class PartitionTask:
 
     @property
     def queued(self) -> int:
-        return self._queue.qsize()
+        return len(self._queue)
+
+    @property
+    def has_room(self) -> bool:
+        return len(self._queue) < 2 * self._batch_records
 
     @property
     def lag(self) -> int:
         return max(0, self._highwater() - self._position.source) if self.ready.is_set() else 0
 
-    async def put(self, message: Message) -> None:
+    def put(self, messages: Iterable[Message]) -> None:
         if not self._stopping:
             self._shared.metrics.waiting(self.stage, self._source.partition)
-            await self._queue.put(message)
+            self._queue.extend(messages)
+            self._woken.set()
 
     def stop(self) -> None:
-        """Makes `run` finish what is queued, save, and return."""
+        """Makes `run` finish the batch that it has begun, save, and return."""
         self._stopping = True
-        with suppress(asyncio.QueueFull):
-            self._queue.put_nowait(None)
+        self._queue.clear()
+        self._woken.set()
 
     async def run(self) -> None:
         try:
@@ -111,11 +123,9 @@ class PartitionTask:
                     with suppress(TimeoutError):
                         await asyncio.wait_for(self._checkpoints.close(), 2)
         finally:
-            self._stopping = True
+            self.stop()
             for part in (self.stage, self._saves):
                 self._shared.metrics.progressed(part, self._source.partition)
-            while not self._queue.empty():
-                self._queue.get_nowait()
 
     def _note_failure(self, error: KafkaError | TopicDenied) -> None:
         """Raises a denial that lasts: it will not pass without an operator."""
@@ -150,9 +160,9 @@ class PartitionTask:
 
     async def _serve(self) -> None:
         behind = False
-        while not (self._stopping and self._queue.empty()):
+        while not self._stopping:
             batch = [m for m in await self._next_batch() if m.offset >= self._position.source]
-            if behind and not batch:
+            if behind and not batch and not self._stopping:
                 await self._fetch_up_to(self._highwater())
             # Idle twice with input waiting: Faust has dropped it, or handed it to an earlier try.
             behind = not batch and self.lag > 0
@@ -177,13 +187,12 @@ class PartitionTask:
 
     async def _next_batch(self) -> list[Message]:
         """What is there, without waiting for more; nothing, if a while passes with no record."""
-        taken = []
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_CHECKPOINT_S / 2):
-                taken.append(await self._queue.get())
-        while len(taken) < self._batch_records and not self._queue.empty():
-            taken.append(self._queue.get_nowait())
-        return [message for message in taken if message is not None]
+        if not self._queue:
+            self._woken.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_CHECKPOINT_S / 2):
+                    await self._woken.wait()
+        return [self._queue.popleft() for _ in range(min(self.queued, self._batch_records))]
 
     async def _fetch_up_to(self, offset: int) -> None:
         """Reads what Faust did not deliver. Often that is only a transaction's marker."""
@@ -202,9 +211,13 @@ class PartitionTask:
             return
         metrics, started = self._shared.metrics, time.perf_counter()
         metrics.waiting(self.stage, self._source.partition)
-        if self._position.source >= self._replay_end:
-            self._handler.replayed()
-        written = await self._sender.write(await asyncio.to_thread(self._handler.handle, messages))
+        async with self._slots:
+            if self._stopping:
+                return
+            if self._position.source >= self._replay_end:
+                self._handler.replayed()
+            outputs = await asyncio.to_thread(self._handler.handle, messages)
+        written = await self._sender.write(outputs)
         await self._sender.write(map(self._handler.in_place_of, written.too_large))
         end = written.ends.get((self._kind.sink, self._source.partition), 0)
         sink = max(self._position.sink, end)

@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Collection, Coroutine, Iterable
+import os
+from collections.abc import Collection, Coroutine, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -30,6 +31,8 @@ log = logging.getLogger(__name__)
 
 _DRAIN_S = 2 * SESSION_TIMEOUT_S
 _PROBE_S = 3
+# Batches at work at one time. More would only fight for the interpreter lock and the caches.
+_SLOTS = min(os.cpu_count() or 1, 4) + 1
 
 
 class Worker:
@@ -44,20 +47,16 @@ class Worker:
         metrics: Metrics,
     ) -> None:
         self._cluster = cluster
-        self._shared = Shared(
-            stages=Stages(model),
-            metrics=metrics,
-            partitions=partitions,
-            shares_passes="dialogue" in stages and "frames" in stages,
-        )
+        self._shared = Shared(Stages(model), metrics, partitions)
+        self._slots = asyncio.Semaphore(_SLOTS)
         kinds = [kind for kind in HANDLERS.values() if kind.stage in stages]
         self._kinds = {cluster.topic(SOURCES[kind.stage]): kind for kind in kinds}
         self._sender = Sender(cluster)
         accept_any_header_name()
-        self._app = new_app(cluster, self._kinds, self._deliver)
+        self._app = new_app(cluster, self._kinds, self._has_room, self._deliver)
         self._app.on_partitions_assigned.connect(self._on_assigned)
         self._app.on_partitions_revoked.connect(self._on_revoked)
-        self._partitions: dict[tuple[str, int], PartitionTask] = {}
+        self._partitions: dict[TP, PartitionTask] = {}
         self._running: list[asyncio.Task[None]] = []
         self._finished = asyncio.Event()
         self._failure: BaseException | None = None
@@ -132,21 +131,32 @@ class Worker:
             elif reachable and not was_reachable:
                 log.info("Kafka answers again")
 
-    async def _deliver(self, message: Message) -> None:
-        if task := self._partitions.get((message.topic, message.partition)):
-            await task.put(message)
+    def _has_room(self, place: TP) -> bool:
+        task = self._partitions.get(place)
+        return not task or task.has_room
+
+    def _deliver(self, place: TP, messages: Sequence[Message]) -> None:
+        if task := self._partitions.get(place):
+            task.put(messages)
 
     async def _on_assigned(self, _: object, /, *args: Any, **__: Any) -> None:
-        assigned: Iterable[TP] = args[0]
+        assigned: Collection[TP] = args[0]
         await self._drain()
         if self._finished.is_set():
             return
+        self._shared.assign({(self._kinds[p.topic].stage, p.partition) for p in assigned})
         for place in sorted(assigned):
             kind, highwater = self._kinds[place.topic], partial(self._highwater, place)
             task = PartitionTask(
-                self._cluster, self._shared, self._sender, kind, place.partition, highwater
+                self._cluster,
+                self._shared,
+                self._sender,
+                self._slots,
+                kind,
+                place.partition,
+                highwater,
             )
-            self._partitions[place.topic, place.partition] = task
+            self._partitions[place] = task
             self._running.append(self._spawn(task.run()))
         self._announcement = self._spawn(self._announce(list(self._partitions.values())))
 

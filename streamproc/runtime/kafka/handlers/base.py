@@ -3,7 +3,7 @@
 import logging
 from abc import ABC, abstractmethod
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
@@ -24,20 +24,30 @@ log = logging.getLogger(__name__)
 
 Changes = dict[str, bytes | None]
 """Checkpoint keys with their new values; None deletes a key."""
+Passes = OrderedDict[tuple[str, int, Text], Reading]
+"""The frames of turns, by mission, number and text."""
 
 
 @dataclass(frozen=True)
 class Shared:
     """What the partitions of one worker have in common.
 
-    `passes` hands frames from the dialogue stage to a frames stage in the same process.
+    `passes` hands frames from the dialogue stage to the frames stage, in each partition of which
+    the worker has both.
     """
 
     stages: Stages
     metrics: Metrics
     partitions: int
-    shares_passes: bool
-    passes: OrderedDict[tuple[str, int, Text], Reading] = field(default_factory=OrderedDict)
+    passes: dict[int, Passes] = field(default_factory=dict)
+
+    def assign(self, places: Collection[tuple[Stage, int]]) -> None:
+        """Takes the stage partitions that the worker has from now on, before their handlers."""
+        for partition in range(self.partitions):
+            if ("dialogue", partition) in places and ("frames", partition) in places:
+                self.passes.setdefault(partition, OrderedDict())
+            else:
+                self.passes.pop(partition, None)
 
 
 class Handler(ABC):
@@ -47,6 +57,7 @@ class Handler(ABC):
     def __init__(self, shared: Shared, partition: int, stored: dict[str, bytes]) -> None:
         self._shared = shared
         self._partition = partition
+        self._passes = shared.passes.get(partition)
         self._written: dict[bytes | None, int] = {}
 
     def note_written(self, messages: Iterable[Message]) -> None:

@@ -16,7 +16,8 @@ from streamproc.runtime.kafka.topics import partition_of
 from streamproc.runtime.kafka.wire import Message, Outgoing
 from streamproc.runtime.stages import Step, as_stored, text_of
 
-_SHARED_PASSES = 8192
+# For each partition. The stages take turns, so the frames stage stays a few batches behind at most.
+_SHARED_PASSES = 4096
 
 
 class DialogueHandler(Handler):
@@ -41,7 +42,7 @@ class DialogueHandler(Handler):
         return wire.read_turn(message)
 
     def _needs_frames(self) -> bool:
-        return self._shared.shares_passes
+        return self._passes is not None
 
     def _text(self, record: Any) -> Text | None:
         return text_of(record)
@@ -62,8 +63,7 @@ class DialogueHandler(Handler):
             state = as_stored(step, entry, written, before, state)
         self._states[name] = state
         self._unsaved.add(name)
-        if self._shared.shares_passes and isinstance(record, ParsedTurn):
-            passes = self._shared.passes
+        if (passes := self._passes) is not None and isinstance(record, ParsedTurn):
             passes[name, record.number, cut_text(record)] = step.reading._replace(passages=())
             if len(passes) > _SHARED_PASSES:
                 passes.popitem(last=False)

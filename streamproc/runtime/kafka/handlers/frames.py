@@ -24,7 +24,8 @@ class FramesHandler(Handler):
         if not isinstance(record, ParsedTurn):
             return None
         text = cut_text(record)
-        passed = self._shared.passes.pop((record.mission, record.number, text), None)
+        key = record.mission, record.number, text
+        passed = self._passes.pop(key, None) if self._passes else None
         self._passed.append(passed)
         return text if passed is None else None
 
