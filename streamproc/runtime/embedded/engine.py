@@ -36,10 +36,15 @@ class Engine:
         self._seen = seen
         self._opening = opening
 
-    def take(self, entries: Sequence[Turn | Control]) -> Iterator[Taken]:
+    def read(self, entries: Sequence[Turn | Control]) -> Iterator[Step]:
+        return self._stages.read(list(map(text_of, entries)))
+
+    def take(
+        self, entries: Sequence[Turn | Control], steps: Iterator[Step] | None = None
+    ) -> Iterator[Taken]:
+        """`steps` come from `read`, for a caller that takes a long list a part at a time."""
         stages = self._stages
-        steps = stages.read(list(map(text_of, entries)))
-        for entry, step in zip(entries, steps, strict=True):
+        for entry, step in zip(entries, steps or self.read(entries), strict=True):
             name = entry.mission
             opening = [] if name in self.missions else self._open(name)
             known = self.missions[name]

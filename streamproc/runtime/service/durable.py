@@ -4,12 +4,12 @@ import asyncio
 import logging
 import sqlite3
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from itertools import islice
+from itertools import chain, islice
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -36,6 +36,7 @@ _T = TypeVar("_T")
 @dataclass(frozen=True)
 class _Job:
     entries: Sequence[Turn | Control]
+    steps: Iterator[Step]
     arrived_s: float
     done: asyncio.Future[list[Receipt]]
 
@@ -65,14 +66,16 @@ class EmbeddedService(Service):
         return self._boards[mission][1]
 
     async def submit(self, entries: Sequence[Turn | Control], *, live: bool) -> list[Receipt]:
-        # In slices, so that a live turn never waits behind a whole upload.
+        # In slices, so that a live turn never waits behind a whole upload. The encoder reads on
+        # across them, on other cores, while a slice is stored.
         receipts: list[Receipt] = []
+        steps = self._store.read(entries)
         for start in range(0, len(entries), _BATCH_RECORDS):
             done: asyncio.Future[list[Receipt]] = asyncio.get_running_loop().create_future()
             now = datetime.now(UTC)
             part = entries[start : start + _BATCH_RECORDS]
             stamped = [replace(entry, arrival=now if live else None) for entry in part]
-            self._jobs.put_nowait(_Job(stamped, now.timestamp(), done))
+            self._jobs.put_nowait(_Job(stamped, islice(steps, len(part)), now.timestamp(), done))
             receipts += await asyncio.shield(done)
         return receipts
 
@@ -113,7 +116,7 @@ class EmbeddedService(Service):
             self.metrics.waiting("dialogue")
             try:
                 async with self._writing:
-                    steps = iter(await self._write([e for job in jobs for e in job.entries]))
+                    steps = iter(await self._write(jobs))
             except sqlite3.Error as error:
                 log.error("cannot store: %s", error)
                 for job in jobs:
@@ -126,8 +129,10 @@ class EmbeddedService(Service):
                 for step in own:
                     self._count(step, job)
 
-    async def _write(self, entries: Sequence[Turn | Control]) -> list[Step]:
-        steps = await self._on_writer(lambda: self._store.write(entries))
+    async def _write(self, jobs: Sequence[_Job]) -> list[Step]:
+        entries = [entry for job in jobs for entry in job.entries]
+        begun = chain.from_iterable(job.steps for job in jobs)
+        steps = await self._on_writer(lambda: self._store.write(entries, begun))
         self.metrics.batch("dialogue", len(entries))
         touched = {entry.mission: self._store.missions[entry.mission] for entry in entries}
         self._stored |= touched

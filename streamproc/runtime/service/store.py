@@ -1,7 +1,7 @@
 """The missions of a data folder. Entries are processed and stored in one transaction."""
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -54,11 +54,17 @@ class Store:
     def missions(self) -> dict[str, Mission]:
         return self._engine.missions
 
-    def write(self, entries: Sequence[Turn | Control]) -> list[Step]:
+    def read(self, entries: Sequence[Turn | Control]) -> Iterator[Step]:
+        """Steps for `write`. It touches no state, so any thread may call it."""
+        return self._engine.read(entries)
+
+    def write(
+        self, entries: Sequence[Turn | Control], begun: Iterator[Step] | None = None
+    ) -> list[Step]:
         before = dict(self.missions), dict(self._snapshots)
         try:
             with self._database:
-                steps = list(map(self._store, self._engine.take(entries)))
+                steps = list(map(self._store, self._engine.take(entries, begun)))
                 self._snapshot({entry.mission for entry in entries}, _SNAPSHOT_RECORDS)
         except sqlite3.Error:
             self._engine.missions, self._snapshots = before
