@@ -82,7 +82,8 @@ def latency(deployment, arrived, traffic, rate, warm_up=()):
 def backlog(deployment, traffic):
     """Seconds from the first turn on the broker to the last event, with a worker that is ready."""
     deployment.feed(traffic)
-    deployment.settle(max(len(traffic) / 20, 90))
+    # Seldom, since asking takes time from the cores that are being measured.
+    deployment.settle(max(len(traffic) / 20, 90), every_s=1)
     # Input is acknowledged only at the next checkpoint, which would distort a short backlog.
     first = min(record.timestamp for record in deployment.raw("turns"))
     return (max(record.timestamp for record in deployment.raw("events")) - first) / 1000

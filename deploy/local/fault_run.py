@@ -10,6 +10,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
@@ -111,7 +112,7 @@ def fault_run(
             wait_for(lambda: worker.log.count("ready") > assignments, "it to rejoin")  # noqa: B023
         if fault in ("join", "freeze"):
             second.stop()
-    deployment.settle(120 + turns / 100)
+    deployment.settle(120 + turns / 100, every_s=0.5)
     return _compare(deployment)
 
 
@@ -122,11 +123,18 @@ def _by_mission(events: Iterable[dict[str, Any]]) -> dict[str, list[dict[str, An
     return missions
 
 
+@cache
+def _replay(turns: str) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+    """The events and last states of a log, as JSON. Runs on the same traffic share them."""
+    pipeline = Pipeline()
+    results = pipeline.process_many(json.loads(turns))
+    events = [to_dict(event) for result in results for event in result.events]
+    return events, {mission: to_dict(pipeline.state(mission)) for mission in pipeline.missions}
+
+
 def _compare(deployment: Deployment) -> Outcome:
-    turns, pipeline = deployment.tail("turns"), Pipeline()
-    expected = [
-        to_dict(event) for result in pipeline.process_many(turns) for event in result.events
-    ]
+    turns = sorted(deployment.tail("turns"), key=lambda turn: turn["mission"])
+    expected, last_states = _replay(json.dumps(turns))
     written = [record.value for record in deployment.raw("events")]
     states = _by_mission(deployment.tail("state"))
     serials = [[state["seq"] for state in history] for history in states.values()]
@@ -136,9 +144,7 @@ def _compare(deployment: Deployment) -> Outcome:
         equal_to_replay=_by_mission(deployment.tail("events")) == _by_mission(expected),
         repeats=len(written) - len(expected),
         repeats_are_identical=len(set(written)) == len(expected),
-        states_equal_to_replay=all(
-            states[mission][-1] == to_dict(pipeline.state(mission)) for mission in pipeline.missions
-        ),
+        states_equal_to_replay={name: own[-1] for name, own in states.items()} == last_states,
         states_never_went_back=all(history == sorted(history) for history in serials),
     )
 

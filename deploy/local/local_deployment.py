@@ -33,12 +33,14 @@ COMMAND = [sys.executable, "-m", "streamproc"]
 CODECS = ("gzip", "lz4", "snappy", "zstd")
 
 
-def wait_for(condition: Callable[[], object], what: str, timeout_s: float = 90) -> None:
+def wait_for(
+    condition: Callable[[], object], what: str, timeout_s: float = 90, every_s: float = 0.1
+) -> None:
     deadline = time.monotonic() + timeout_s
     while not condition():
         if time.monotonic() > deadline:
             raise TimeoutError(f"waited {timeout_s:g} s for {what}")
-        time.sleep(0.1)
+        time.sleep(every_s)
 
 
 class WorkerProcess(subprocess.Popen[bytes]):
@@ -155,7 +157,7 @@ class Deployment:
         consumer.close()
         return found
 
-    def settle(self, timeout_s: float = 90) -> None:
+    def settle(self, timeout_s: float = 90, every_s: float = 0.1) -> None:
         """Waits until every stage has acknowledged all of its input."""
         admin = KafkaAdminClient(bootstrap_servers=self.address)
         consumer = KafkaConsumer(bootstrap_servers=self.address)
@@ -170,7 +172,7 @@ class Deployment:
             return all(end == (done[p].offset if p in done else 0) for p, end in ends.items())
 
         try:
-            wait_for(caught_up, "the workers to catch up", timeout_s)
+            wait_for(caught_up, "the workers to catch up", timeout_s, every_s)
         finally:
             admin.close()
             consumer.close()

@@ -14,6 +14,7 @@ from typing import Any, cast
 import faust
 from aiokafka import AIOKafkaConsumer
 from faust.app import BootStrategy
+from faust.tables import TableManager
 from faust.transport.drivers import aiokafka as driver
 from faust.types import TP, ConsumerMessage
 
@@ -66,6 +67,13 @@ class _ConsumerOnly(BootStrategy):
     enable_kafka_producer = False
 
 
+class _NoTables(TableManager):
+    async def on_start(self) -> None:
+        """Faust first sleeps for a second, in case a table is yet to be declared."""
+        await self._update_channels()
+        await self.recovery.start()
+
+
 class _App(faust.App):
     BootStrategy = _ConsumerOnly
     has_room: Callable[[TP], bool]
@@ -94,6 +102,7 @@ def new_app(
         env_prefix="STREAMPROC_FAUST_",
         # The web server listens on every interface, with no authentication.
         web_enabled=False,
+        TableManager=_NoTables,
         topic_allow_declare=False,
         topic_disable_leader=True,
         broker_session_timeout=SESSION_TIMEOUT_S,

@@ -1,5 +1,6 @@
 """One test for each workaround of faust_app.py. test_faults.py covers the commits."""
 
+import json
 import os
 from pathlib import Path
 
@@ -47,3 +48,11 @@ def test_aborted_turns_are_never_processed(deployment):
     producer.close()
     deployment.settle()
     assert [turn["text"] for turn in deployment.tail("frames")] == ["one", "three"]
+
+
+def test_backlog_longer_than_the_queue_comes_whole_and_in_order(deployment):
+    deployment.feed_compressed([{"mission": "m", "id": n} for n in range(3000)], "lz4")
+    deployment.worker()
+    deployment.settle()
+    rejected = [json.loads(record.value) for record in deployment.raw("rejected")]
+    assert [record["offset"] for record in rejected] == list(range(3000))
