@@ -1,4 +1,4 @@
-# With this, give the other workers `--stages dialogue,mission`.
+# With this, give the other workers `--stages mission`.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -21,7 +21,7 @@ spec:
       containers:
         - name: worker
           image: streamproc-gpu:0.3.0
-          args: [worker, --stages, frames, --device, cuda, --metrics-host, 0.0.0.0, --metrics-port, "9102"]
+          args: [worker, --stages, "dialogue,frames", --device, cuda, --metrics-host, 0.0.0.0, --metrics-port, "9102"]
           envFrom:
             - secretRef: {name: streamproc}
           ports:
