@@ -162,7 +162,7 @@ class PartitionTask:
         behind = False
         while not self._stopping:
             batch = [m for m in await self._next_batch() if m.offset >= self._position.source]
-            if behind and not batch and not self._stopping:
+            if behind and not batch:
                 await self._fetch_up_to(self._highwater())
             # Idle twice with input waiting: Faust has dropped it, or handed it to an earlier try.
             behind = not batch and self.lag > 0
@@ -196,6 +196,8 @@ class PartitionTask:
 
     async def _fetch_up_to(self, offset: int) -> None:
         """Reads what Faust did not deliver. Often that is only a transaction's marker."""
+        if self._stopping:
+            return
         async with open_reader(self._cluster) as reader:
             end = min(offset, await reader.end(self._source))
             start = self._position.source
