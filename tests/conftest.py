@@ -95,6 +95,7 @@ def small_encoder(model, tmp_path_factory):
         weights[f"{name}.LayerNorm.bias"] = torch.randn(width) * 0.01
     config = {
         "model_type": "bert",
+        "vocab_size": len(vocabulary),
         "hidden_size": width,
         "intermediate_size": width,
         "num_attention_heads": 2,
