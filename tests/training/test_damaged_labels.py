@@ -8,11 +8,11 @@ from mangling import EDITS, mangled
 from support import ROOT
 
 from streamproc import InputError
-from streamproc.training.data.corpus import read_dialogue
+from streamproc.training.data.corpus import read_dialogues
 from streamproc.training.data.incidents.reading import read_incidents
 
 READERS = {
-    "written/dev/*.jsonl": read_dialogue,
+    "written/dev/*.jsonl": lambda file: read_dialogues([file], "dev"),
     "incidents/train/*.incident": lambda file: read_incidents([file]),
 }
 

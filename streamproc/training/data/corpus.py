@@ -53,10 +53,6 @@ _ASIDES: dict[type, tuple[str, ...]] = {
 }
 
 
-def read_dialogue(path: Path) -> Dialogue:
-    return read_dialogues([path], "dev")[0]
-
-
 def read_dialogues(paths: Iterable[Path], split: Split) -> list[Dialogue]:
     """Reads files and folders. Of a folder with subfolders named `split`, only those are read."""
     return [dialogue for found in read_sets(paths, split) for dialogue in found]
