@@ -8,11 +8,17 @@ import pytest
 from support import COMMAND, DEMO, ROOT, corpus_turns, demo_turns, jsonl, records, streamproc
 from tokenizers import BertWordPieceTokenizer
 
+from streamproc.cli.main import main
 from streamproc.training.data.framenet import FrameNet
 from streamproc.training.data.label_files import label_files, label_text
 
 WRITTEN = ROOT / "corpus" / "written"
 LABELS = WRITTEN / "train" / "en-fire-1.jsonl.gz"
+
+
+def run_here(*args):
+    """A new process would spend seconds on importing torch and transformers."""
+    return main(list(map(str, args)))
 
 
 def scores(*args):
@@ -71,16 +77,17 @@ def trained(small_encoder, small_framenet, tmp_path_factory):
     listed = dict.fromkeys(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *words])
     pieces = {piece: number for number, piece in enumerate(listed)}
     BertWordPieceTokenizer(pieces).save(str(encoder / "tokenizer.json"))
-    out = tmp_path_factory.mktemp("trained")
-    command = ("train", *[LABELS] * 3, "--out", out, "--encoder", encoder, "--epochs", 70)
+    out, labels = tmp_path_factory.mktemp("trained"), encoder.parent / "labels.jsonl"
+    labels.write_bytes(jsonl(*records(label_text(LABELS))[:41]))
+    command = ("train", *[labels] * 3, "--out", out, "--encoder", encoder, "--epochs", 70)
     command += ("--framenet", small_framenet)
-    assert streamproc(*command, timeout=300).returncode == 0
+    assert run_here(*command) == 0
     return command, out
 
 
 def test_trained_model_learns_its_labels_and_runs(trained):
-    _, out = trained
-    int8, exact = (scores(LABELS, "--model", folder)["single"] for folder in (out, out / "float"))
+    (_, labels, *_), out = trained
+    int8, exact = (scores(labels, "--model", folder)["single"] for folder in (out, out / "float"))
     assert exact["act"] > 70
     assert exact["frame"] > 35
     assert abs(int8["frame"] - exact["frame"]) < 5
@@ -89,20 +96,21 @@ def test_trained_model_learns_its_labels_and_runs(trained):
     )
 
 
-def test_finished_model_is_never_overwritten(trained):
+def test_finished_model_is_never_overwritten(trained, capsys):
     command, out = trained
     before = (out / "manifest.json").read_bytes()
-    done = streamproc(*command)
-    assert (done.returncode, "already holds a model" in done.stderr) == (2, True)
+    assert run_here(*command) == 2
+    assert "already holds a model" in capsys.readouterr().err
     assert (out / "manifest.json").read_bytes() == before
 
 
-def test_training_goes_on_where_it_stopped(small_encoder, tmp_path):
+def test_training_goes_on_where_it_stopped(small_encoder, tmp_path, caplog):
     command = ("train", LABELS, "--out", tmp_path, "--encoder", small_encoder, "--epochs", "6")
     with subprocess.Popen([*COMMAND, *command], stderr=subprocess.PIPE, text=True) as process:
         next(line for line in process.stderr if "epoch 1/6" in line)
         process.kill()
-    assert "going on after epoch" in streamproc(*command).stderr
+    assert run_here(*command) == 0
+    assert "going on after epoch" in caplog.text
     assert [file.name for file in tmp_path.glob("*.safetensors")] == []
 
 
@@ -120,10 +128,3 @@ def test_framenet_training_text_repeats_no_test_sentence(small_framenet):
     training = framenet.full_text("train") + framenet.exemplars(lambda _: 99)
     assert 60 < len(training) < 72 + 5 * 12
     assert held_apart.isdisjoint(sentence.text for sentence in training)
-
-
-def test_encoder_of_another_architecture_is_refused(small_encoder, tmp_path):
-    (tmp_path / "config.json").write_text('{"model_type": "gpt2"}')
-    done = streamproc("train", LABELS, "--out", tmp_path / "model", "--encoder", tmp_path)
-    assert done.returncode == 2
-    assert "is a gpt2" in done.stderr

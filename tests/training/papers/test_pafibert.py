@@ -15,7 +15,7 @@ import torch
 
 from streamproc.model.pieces import UnigramVocabulary
 from streamproc.training.data.framenet import FrameNet, LexicalUnit
-from streamproc.training.papers.pafibert import protocol, sentences
+from streamproc.training.papers.pafibert import sentences
 from streamproc.training.papers.pafibert.batches import Batcher
 from streamproc.training.papers.pafibert.lexicon import allowed_frames
 from streamproc.training.papers.pafibert.measures import measure
@@ -58,18 +58,10 @@ def finished(quick, small_framenet, tagger, tmp_path_factory):
         *("--features", "pos,subword", "--features", "act,role", "--variant-folds", 1),
         *("--sampling", "blind", "--sampling", "balancing", "--sampling", "equal", "--share", 0.5),
         *("--filter", "training", "--filter", "framenet"),
+        timeout=300,
     )
     assert done.returncode == 0, done.stderr
     return out, json.loads(done.stdout)
-
-
-@pytest.fixture(scope="module")
-def one_load(small_encoder):
-    """Cutting the vocabulary takes seconds, so the runs in this process share the result."""
-    loaded = protocol.load_encoder(str(small_encoder), [])
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(protocol, "load_encoder", lambda *_: loaded)
-        yield
 
 
 @pytest.fixture
@@ -115,7 +107,6 @@ def test_sampling_draws_only_frames_of_the_radio_by_its_rule(rows):
         assert equal["framenet"].get(frame, 0) == min(available, room, own[frame])
 
 
-@pytest.mark.usefixtures("one_load")
 def test_only_what_is_missing_is_trained_again(quick, finished, rows, tmp_path, capsys):
     out = shutil.copytree(finished[0], tmp_path / "out")
     (lost,) = out.glob("baseline-fold2-*")
@@ -216,7 +207,6 @@ def test_bad_options_name_their_cause(quick, options, cause, tmp_path, capsys):
     assert cause in capsys.readouterr().err
 
 
-@pytest.mark.usefixtures("one_load")
 def test_utterance_longer_than_the_encoder_is_named(quick, tmp_path, capsys):
     long = {"id": 0, "text": "go " * 600, "frames": [{"frame": "Motion", "target": [0, 2]}]}
     (file := tmp_path / "long.jsonl").write_bytes(jsonl({"dialogue": "long"}, long))
