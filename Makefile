@@ -1,10 +1,12 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+PIP = $(BIN)/pip
 DEMO := examples/harbour-fire
+GIVING_WAY := OMP_NUM_THREADS=1 nice -n 5
 SPEECH_MODEL ?= small
 
-.PHONY: demo test test-kafka test-service test-core lint schemas bench wheel kafka kafka-stop board radio
+.PHONY: demo test test-kafka test-service test-training test-core lint schemas bench wheel kafka kafka-stop board radio
 
 demo: $(VENV)/.base
 	@$(BIN)/streamproc run $(DEMO).jsonl --roster $(DEMO).csv --format log
@@ -18,7 +20,7 @@ radio: $(VENV)/.voice
 
 # The broker and browser tests mostly wait, so the others run beside them and give way.
 test: $(VENV)/.test
-	@$(MAKE) --no-print-directory --keep-going -j3 test-kafka test-service test-core
+	@$(MAKE) --no-print-directory --keep-going -j4 test-kafka test-service test-training test-core
 
 test-kafka: $(VENV)/.test
 	$(BIN)/pytest --quiet tests/runtime/kafka
@@ -26,8 +28,11 @@ test-kafka: $(VENV)/.test
 test-service: $(VENV)/.test
 	$(BIN)/pytest --quiet tests/web
 
+test-training: $(VENV)/.test
+	$(GIVING_WAY) $(BIN)/pytest --quiet tests/training
+
 test-core: $(VENV)/.test
-	OMP_NUM_THREADS=1 nice -n 5 $(BIN)/pytest --quiet --ignore=tests/runtime/kafka --ignore=tests/web
+	$(GIVING_WAY) $(BIN)/pytest --quiet --ignore=tests/runtime/kafka --ignore=tests/web --ignore=tests/training
 
 lint: $(VENV)/.test $(VENV)/.lint $(VENV)/.train
 	$(BIN)/ruff check .
@@ -55,10 +60,10 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.base: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable .
+	$(PIP) install --quiet --editable .
 	@touch $@
 
 # One stamp for each extra of pyproject.toml.
 $(VENV)/.test $(VENV)/.lint $(VENV)/.train $(VENV)/.bench $(VENV)/.voice: $(VENV)/.%: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable '.[$*]'
+	$(PIP) install --quiet --editable '.[$*]'
 	@touch $@
