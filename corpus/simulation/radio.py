@@ -7,7 +7,7 @@ the words behind the count.
 import random
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from num2words import num2words
@@ -22,7 +22,7 @@ class Radio:
     def __init__(self, language: str, rng: random.Random) -> None:
         with Path(__file__).with_name(f"{language}.toml").open("rb") as file:
             self.phrases = tomllib.load(file)
-        self.rng = rng
+        self.language, self.rng = language, rng
         self.lines = ["# Simulated.", "only victims"]
         self.transmissions = 0
         self.victims, self.triage = (0, 0), (0, 0, 0, 0)
@@ -45,13 +45,15 @@ class Radio:
         return self.word("one") if value == 1 else spelled
 
     def word(self, kind: str, /, **values: str | int) -> str:
+        return self._filled(self.rng.choice(self.phrases[kind]), values)
+
+    def _filled(self, text: str, values: Mapping[str, str | int]) -> str:
         def value(found: re.Match[str]) -> str:
             given = values.get(found[1])
             if given is None:
                 return self.word(found[1], **values)
             return self.number(given) if isinstance(given, int) else given
 
-        text: str = self.rng.choice(self.phrases[kind])
         while choice := re.search(r"\{([^{}]*)\}", text):
             text = text.replace(choice[0], self.rng.choice(choice[1].split("|")), 1)
         return re.sub(r"<(\w+)>", value, text)
@@ -65,16 +67,31 @@ class Radio:
         triage: tuple[int, ...] | None = None,
         **values: str | int,
     ) -> None:
+        self.tell(speaker, self.rng.choice(self.phrases[kind]), victims, triage, values=values)
+
+    def tell(
+        self,
+        speaker: str,
+        phrase: str,
+        victims: tuple[int, int] | None,
+        triage: tuple[int, ...] | None = None,
+        *,
+        crew: str = CREWS[0],
+        values: Mapping[str, str | int] | None = None,
+    ) -> str | None:
+        """Returns the words behind the count, if the phrase marks any."""
         other = self.rng.choice([unit for unit in CREWS if unit != speaker])
-        names = {"me": speaker, "other": other, "ems": MEDIC, "base": DISPATCH}
-        values |= {name: self._names[unit] for name, unit in names.items()}
+        names = {"me": speaker, "other": other, "crew": crew}
+        names |= {"ems": MEDIC, "base": DISPATCH, "ic": COMMAND}
+        values = {**(values or {}), **{name: self._names[unit] for name, unit in names.items()}}
         call = self.word("call_up", **values) if speaker in (*CREWS, MEDIC) else ""
-        marked = re.sub(r" (?=[,.])", "", " ".join(f"{call} {self.word(kind, **values)}".split()))
+        marked = " ".join(f"{call} {self._filled(phrase, values)}".split())
+        marked = re.sub(r" (?=[,.])", "", marked)
         marked = re.sub(r"(?<=[,.]),|^, ", "", marked)
         marked = re.sub(r"(^|[.?] )\[?\w", lambda start: start[0].upper(), marked)
+        quoted = re.search(r"\[(.+)\]", marked)
         facts = []
         if victims and victims != self.victims:
-            quoted = re.search(r"\[(.+)\]", marked)
             words = f' "{quoted[1].strip()}"' if quoted else ""
             facts.append("victims {}-{}".format(*victims) + words)
             self.victims = victims
@@ -84,6 +101,7 @@ class Radio:
         self.lines.append(f"12:00:00 main {speaker}: " + re.sub(r"[\[\]]", "", marked))
         self.lines += ["  " + "; ".join(facts)] * bool(facts)
         self.transmissions += 1
+        return quoted[1] if quoted else None
 
     def plus(self, people: int) -> tuple[int, int]:
         return self.victims[0] + people, self.victims[1] + people

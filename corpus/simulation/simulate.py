@@ -3,17 +3,23 @@
     python corpus/simulation/simulate.py english --seed 1 > simulated.incident
 
 The count follows from the simulated people, so its labels are right by construction. The words
-come from `english.toml` and `german.toml`.
+come from `english.toml`, `german.toml` and `stories/`.
 """
 
 import argparse
 import random
+from collections.abc import Callable
 
 from casualties import Casualties
 from radio import Radio
+from storytelling import Stories
 from triage import Triage
 
-_TRIAGE_SHARE = 0.4
+_SHARES: dict[Callable[[Radio], Stories | Triage | Casualties], float] = {
+    Stories: 0.82,
+    Triage: 0.1,
+    Casualties: 0.08,
+}
 
 
 def main() -> None:
@@ -26,7 +32,7 @@ def main() -> None:
     radio = Radio(options.language, rng)
     while radio.transmissions < options.transmissions:
         radio.begin_incident()
-        scene = Triage(radio) if rng.random() < _TRIAGE_SHARE else Casualties(radio)
+        scene = rng.choices(list(_SHARES), list(_SHARES.values()))[0](radio)
         for _ in range(rng.choice((2, 3, 5, 8, 12, 16))):
             moves = scene.moves()
             rng.choices(list(moves), list(moves.values()))[0]()
