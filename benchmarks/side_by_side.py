@@ -137,16 +137,16 @@ def figures(rows):
 
 
 def targets(rows):
-    turn = {name: median(rows[name].small) for name in (PYTHON, ENCODER, BERT, T5)}
-    kafka = rows[KAFKA].rate / rows[PYTHON].rate if KAFKA in rows else None
+    turn = {name: median(rows[name].small) for name in (PYTHON, BERT, T5)}
+    kafka = rows[KAFKA].rate / rows[COMMAND].rate if KAFKA in rows else None
+    ours = [rows[name] for name in (PYTHON, COMMAND, HTTP, KAFKA) if name in rows]
     table = _table("", "measured", "target", "")
     for name, figure, bound, target in (
-        ("one turn to its events, median ms", turn[PYTHON] * 1000, "at most", 5),
-        ("one turn: times faster than one BERT pass", turn[BERT] / turn[PYTHON], "at least", 8),
+        ("one turn: times faster than one BERT pass", turn[BERT] / turn[PYTHON], "at least", 10),
         ("one turn: times faster than the T5 pattern", turn[T5] / turn[PYTHON], "at least", 150),
-        ("one turn: times our encoder alone", turn[PYTHON] / turn[ENCODER], "at most", 2),
-        ("backlog: the command over BERT", rows[COMMAND].rate / rows[BERT].rate, "at least", 6),
-        ("backlog: Kafka over Python", kafka, "at least", 0.5),
+        ("backlog: the command over BERT", rows[COMMAND].rate / rows[BERT].rate, "at least", 12),
+        ("backlog: Kafka over the command", kafka, "at least", 0.7),
+        ("memory of any interface, MB", max(row.megabytes for row in ours), "at most", 400),
     ):
         if figure is None:
             table.add_row(name, "-", f"{bound} {target}", "not run")

@@ -139,8 +139,8 @@ def _mission_setup(command: argparse.ArgumentParser) -> None:
         type=alert_time,
         action="append",
         default=[],
-        metavar="NAME=SECONDS",
-        help="the time after which an alert is raised, or 0 for never; may be repeated",
+        metavar="NAME=NUMBER",
+        help="the seconds or the air at which an alert is raised, or 0 for never; may be repeated",
     )
     command.add_argument(
         "--watch",

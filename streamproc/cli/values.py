@@ -52,7 +52,7 @@ def alert_time(text: str) -> tuple[str, float]:
     name = name.strip().removeprefix("alert.").replace("-", "_")
     if name not in AlertTimes.__struct_fields__ or not re.fullmatch(r"\d{1,6}(\.\d+)?", seconds):
         names = ", ".join(AlertTimes.__struct_fields__)
-        raise argparse.ArgumentTypeError(f"give NAME=SECONDS, where NAME is one of {names}")
+        raise argparse.ArgumentTypeError(f"give NAME=NUMBER, where NAME is one of {names}")
     return name, float(seconds)
 
 

@@ -62,7 +62,8 @@ class RosterIndex:
             for name in (unit.id, *unit.names):
                 parts = name_parts(name)
                 number = "".join(filter(str.isdecimal, parts))
-                for key in (parts, "".join(parts), ("#", number)):
+                kind = "".join(filter(wording.UNIT_KINDS.__contains__, parts))
+                for key in (parts, "".join(parts), ("#", number), ("*", kind or None)):
                     self._owners[key].add(unit.id)
 
     def owners(self, name: str) -> set[str]:
@@ -72,10 +73,12 @@ class RosterIndex:
             self._owners.get(parts) or self._owners.get("".join(parts), set()) if parts else set()
         )
 
-    def numbered(self, name: str) -> set[str]:
-        """The units that a bare number may be short for, as in "go for five"."""
+    def shortened(self, name: str) -> set[str]:
+        """The units that a bare number or kind may be short for: "go for five", "rescue's out"."""
         key = name_key(name)
-        return self._owners.get(("#", key), set()) if key.isdecimal() else set()
+        if key.isdecimal():
+            return self._owners.get(("#", key), set())
+        return self._owners.get(("*", key)) or self._owners.get(("*", key.removesuffix("s")), set())
 
 
 roster_index = lru_cache(maxsize=256)(RosterIndex)
@@ -142,7 +145,7 @@ class Directory:
     def heard_as(self, name: str) -> str | None:
         """The unit of the roster whose name this is, shortened or misheard."""
         parts = tuple(part for part in name_parts(name) if part not in wording.HESITATIONS)
-        return _only(self._roster.numbered(name)) or clear_match(parts, self._roster.names)
+        return _only(self._roster.shortened(name)) or clear_match(parts, self._roster.names)
 
     def resolve(self, name: str) -> str:
         """An unknown name stands for itself, as first spelled."""

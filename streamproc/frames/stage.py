@@ -1,14 +1,16 @@
 """The frames stage. It has no state, so it can run ahead, on every core or in batches."""
 
 import os
+from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import chain, islice
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
 from time import perf_counter
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from streamproc.batches import in_batches
 from streamproc.errors import RecordError, StageError
 from streamproc.model.parser import Model, Text
 from streamproc.model.passage import Passage
@@ -16,6 +18,8 @@ from streamproc.model.profiles import FoundFrame, Profile
 from streamproc.records.frames import Frame, ParsedTurn, Role, Words, words_at
 
 _MAX_THREADS = 4
+# A long turn counts as several, so that a batch's memory is bounded.
+_TURN_CHARACTERS = 100
 
 
 class Found(NamedTuple):
@@ -26,7 +30,7 @@ class Found(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """A turn's utterances and their frames, and the seconds that each of the two passes took.
+    """A turn's utterances and their frames, and its share of each of the two passes' seconds.
 
     With a `failure`, it holds what the model gave before that.
     """
@@ -41,14 +45,24 @@ class Reading(NamedTuple):
 class Reader:
     def __init__(self, model: Model) -> None:
         self.model = model
-        self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS))
+        self._cores = min(os.cpu_count() or 1, _MAX_THREADS)
+        self._threads = ThreadPoolExecutor(self._cores)
 
     def read(self, texts: Sequence[Text], *, frames: bool = True) -> Iterator[Reading]:
         """A reading for each text, in order. A text that makes the model raise fails alone."""
-        size = self.model.batch_turns
-        batches = [texts[start : start + size] for start in range(0, len(texts), size)]
-        spread = self._threads.map if len(batches) > 1 else map
-        return chain.from_iterable(spread(lambda batch: self._read(batch, frames), batches))
+        limit = self.model.batch_turns * _TURN_CHARACTERS
+        batches = list(in_batches(texts, lambda text: max(len(text.text), _TURN_CHARACTERS), limit))
+        if len(batches) == 1:
+            yield from self._read(batches[0], frames)
+            return
+        # No further ahead than keeps each core busy: the later stages need one of them.
+        ahead: deque[Future[Sequence[Reading]]] = deque()
+        for batch in batches:
+            ahead.append(self._threads.submit(self._read, batch, frames))
+            if len(ahead) > self._cores:
+                yield from ahead.popleft().result()
+        while ahead:
+            yield from ahead.popleft().result()
 
     def _read(self, texts: Sequence[Text], frames: bool) -> Sequence[Reading]:
         readings = [Reading()] * len(texts)
@@ -65,7 +79,7 @@ class Reader:
             if len(texts) == 1:
                 return [readings[0]._replace(failure=failure)]
             return [self._read([text], frames)[0] for text in texts]
-        words_s, roles_s = read - started, perf_counter() - read
+        words_s, roles_s = (read - started) / len(texts), (perf_counter() - read) / len(texts)
         return [reading._replace(words_s=words_s, roles_s=roles_s) for reading in readings]
 
 

@@ -40,7 +40,8 @@ MEASURE = (
 DEFINITE_ARTICLES = ["the"]
 ARTICLES = [*DEFINITE_ARTICLES, "a", "an"]
 CONJUNCTIONS = "and plus".split()
-CORRECTIONS = "no sorry correction".split()
+CORRECTING = ["correction"]
+CORRECTIONS = [*CORRECTING, "no", "sorry"]
 ALTERNATIVES = "or to".split()
 PLACE_PREPOSITIONS = "in on at under behind near inside outside above below by".split()
 PREPOSITIONS = [*PLACE_PREPOSITIONS, "to", "of", "with", "into", "from", "for"]
@@ -98,11 +99,16 @@ COLOURS = (
     r"blacks?|dead|deceased|expectant|doa|fatal\w*|died|pronounced|expired",
 )
 # Who is male, female, a child and an adult.
+# Male, female, child, adult, and sought.
 TRAITS = (
-    r"m[ae]n|males?|boys?|husband|father|son|guy|gentleman",
-    r"wom[ae]n|females?|girls?|wife|mother|daughter|lady",
-    r"child(ren)?|kids?|boys?|girls?|baby|infant|toddler",
-    r"adults?|m[ae]n|wom[ae]n|lady|elderly",
+    r"m[ae]n|males?|boys?|husband|father|dad|son|brother|uncle|grand(father|pa|dad|son)|guy"
+    r"|gent(leman)?|chap|bloke|fell(a|ow)|lad|mr|boyfriend",
+    r"wom[ae]n|females?|girls?|wife|mother|m[ou]m|daughter|sister|aunt|grand(mother|ma|daughter)"
+    r"|lady|lass|mrs|girlfriend",
+    r"child(ren)?|kids?|boys?|girls?|baby|infant|toddler|teen(ager?)?|juveniles?|p(a?ediatric|eds)",
+    r"adults?|m[ae]n|wom[ae]n|lady|elderly|gentleman|husband|wife|father|mother|dad|m[ou]m"
+    r"|grand(father|mother|pa|ma)",
+    r"missing|unaccounted|reported|reports?|supposed|caller|possibly|believed",
 )
 CATEGORY = "p t priority category".split()
 TOTAL = r"total\w*|altogether|in all|all told|only|just|nobody|no one|everyone|everybody"

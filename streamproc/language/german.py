@@ -46,7 +46,8 @@ MEASURE = (
 DEFINITE_ARTICLES = "der die das den dem".split()
 ARTICLES = [*DEFINITE_ARTICLES, "ein", "eine", "einen", "einem", "einer"]
 CONJUNCTIONS = "und sowie".split()
-CORRECTIONS = "nein nee quatsch korrektur korrigiere berichtige".split()
+CORRECTING = "korrektur korrigiere berichtige".split()
+CORRECTIONS = [*CORRECTING, "nein", "nee", "quatsch"]
 ALTERNATIVES = "oder bis".split()
 PLACE_PREPOSITIONS = "im am auf unter hinter neben vor bei beim an zwischen".split()
 PREPOSITIONS = [*PLACE_PREPOSITIONS, "ins", "zum", "zur", "von", "mit"]
@@ -100,10 +101,14 @@ COLOURS = (
     r"schwarze?[nrms]?|tote?[nr]?|(ver|ge)storben\w*|exitus",
 )
 TRAITS = (
-    r"mann|männer|männlich\w*|herrn?|junge|vater|sohn",
-    r"frau(en)?|weiblich\w*|mädchen|mutter|tochter|dame",
-    r"\w*kind(er)?|mädchen|säugling|baby",
-    r"mann|männer|frau(en)?|erwachsene\w*|senior\w*",
+    r"(ehe)?mann|männer|männlich\w*|herrn?|junge|jungs|bub|(groß)?vater|sohn|bruder|opa"
+    r"|onkel|rentner|senior",
+    r"(ehe)?frau(en)?|weiblich\w*|mädchen|(groß)?mutter|tochter|dame|schwester|oma|tante"
+    r"|\w{3,}(er|or|ent|ist)in",
+    r"\w*kind(er|ern)?|mädchen|säugling|baby|bub|jugendliche\w*|schüler\w*",
+    r"(ehe)?mann|männer|(ehe)?frau(en)?|erwachsene\w*|senior\w*|rentner\w*|herrn?|dame|opa|oma"
+    r"|(groß)?(vater|mutter)|ältere\w*",
+    r"vermiss\w*|fehl(t|en)|abgängig\w*|gesuchte\w*|soll(en)?|vermutlich|laut|anrufer\w*",
 )
 CATEGORY = "sk kategorie sichtungskategorie".split()
 TOTAL = r"insgesamt|gesamt\w*|zusammen|nur|niemand\w*|alle"

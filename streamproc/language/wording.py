@@ -18,6 +18,7 @@ def _phrase(*patterns: str) -> re.Pattern[str]:
 ARTICLES = frozenset(english.ARTICLES + german.ARTICLES)
 DEFINITE_ARTICLES = frozenset(english.DEFINITE_ARTICLES + german.DEFINITE_ARTICLES)
 HESITATIONS = english.HESITATIONS + german.HESITATIONS
+CORRECTING = frozenset(english.CORRECTING + german.CORRECTING)
 CORRECTIONS = frozenset(english.CORRECTIONS + german.CORRECTIONS)
 CONJUNCTIONS = frozenset(english.CONJUNCTIONS + german.CONJUNCTIONS)
 ALTERNATIVES = frozenset(english.ALTERNATIVES + german.ALTERNATIVES)
@@ -42,7 +43,7 @@ VAGUE = frozenset(english.VAGUE + german.VAGUE)
 MEASURE = _phrase(english.MEASURE, german.MEASURE)
 PEOPLE = _phrase(english.PEOPLE, german.PEOPLE)
 COLOURS = [_phrase(*words) for words in zip(english.COLOURS, german.COLOURS, strict=True)]
-MALE, FEMALE, CHILD, ADULT = map(_phrase, english.TRAITS, german.TRAITS)
+TRAITS = list(map(_phrase, english.TRAITS, german.TRAITS))
 CATEGORY = frozenset(english.CATEGORY + german.CATEGORY)
 CATEGORY_NUMBERS = {"1": 0, "2": 1, "3": 2, "4": 3, "i": 0, "ii": 1, "iii": 2, "iv": 3}
 TOTAL = _phrase(english.TOTAL, german.TOTAL)

@@ -1,10 +1,12 @@
 """The CPU back end: the exported graphs on ONNX Runtime.
 
-Each call takes one turn. int8 scales are taken from the whole input of a call, so batching
-would make a turn's result depend on its neighbours, and a replay would give other events.
+A turn's result must not depend on its batch, or a replay would give other events. So the encoder's
+int8 scales are fixed, and a call takes only turns of one length, which need no padding.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,10 @@ from streamproc.model.folder import ROLES, WORDS, Manifest
 from streamproc.model.labels import FrameRoles, role_offsets
 from streamproc.model.pieces import Pieces
 from streamproc.model.spans import role_candidates
+
+_BATCHING_FORMAT = 3
+# More would no longer fit into the cache.
+_CALL_PIECES = 256
 
 
 class Graph:
@@ -64,17 +70,34 @@ class RoleGraph:
 
 class OnnxBackend:
     device = "cpu"
-    batch_turns = 1
+    batch_turns = 192
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self._words = Graph(folder / WORDS)
         self._roles = RoleGraph(folder / ROLES, manifest.labels.frames)
+        self._takes_batches = manifest.version >= _BATCHING_FORMAT
 
     def words(self, inputs: Sequence[Pieces]) -> list[list[Scores]]:
-        return [
-            self._words(ids=np.array(p.ids), first=np.array(p.first), last=np.array(p.last))
-            for p in inputs
-        ]
+        by_length: dict[int, list[int]] = defaultdict(list)
+        for place, pieces in enumerate(inputs):
+            by_length[len(pieces.ids)].append(place)
+        outputs: dict[int, list[Scores]] = {}
+        for length, places in by_length.items():
+            size = 1 + _CALL_PIECES // length * self._takes_batches
+            for some in (places[start : start + size] for start in range(0, len(places), size)):
+                outputs.update(zip(some, self._alike([inputs[p] for p in some]), strict=True))
+        return [outputs[place] for place in range(len(inputs))]
+
+    def _alike(self, inputs: Sequence[Pieces]) -> Iterator[list[Scores]]:
+        ids = np.array([pieces.ids for pieces in inputs])
+        starts = list(zip(range(0, ids.size, ids.shape[1]), inputs, strict=True))
+        outputs = self._words(
+            ids=ids if self._takes_batches else ids[0],
+            first=np.array([start + piece for start, own in starts for piece in own.first]),
+            last=np.array([start + piece for start, own in starts for piece in own.last]),
+        )
+        for start, end in pairwise(accumulate((len(own.first) for own in inputs), initial=0)):
+            yield [output[start:end] for output in outputs]
 
     def roles(self, queries: Sequence[RoleQuery]) -> list[Scores]:
         return self._roles(queries)

@@ -111,7 +111,9 @@ def _candidate_places(words: int, target: int) -> NDArray[np.intp]:
     """Where the target's candidates stand among all the spans of its padded row."""
     length = _padded_length(words)
     numbering = np.array([length, 1])
-    return (numbering @ _all_spans(length)).searchsorted(numbering @ role_candidates(words, target))
+    every: NDArray[np.int64] = numbering @ _all_spans(length)
+    own: NDArray[np.int64] = numbering @ role_candidates(words, target)
+    return every.searchsorted(own)
 
 
 class TorchBackend:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -44,30 +45,47 @@ def utterance_spans(boundaries: Scores, words: Sequence[str]) -> list[Span]:
 
 def tagged_spans(tags: Scores) -> list[Span]:
     """The spans of the likeliest valid path through one layer's O, B and I log probabilities."""
-    outside: tuple[float, list[Span]] = (0.0, [])
-    within: tuple[float, list[Span]] = (-np.inf, [(0, 0)])
+    outside: list[Span] = []
+    within: list[Span] = [(0, 0)]
+    of_outside, of_within = 0.0, -math.inf
     for word, score in enumerate(tags.tolist()):
-        best = max(outside, within)
-        begun = (best[0] + score[BEGIN], [*best[1], (word, word + 1)])
-        continued = (within[0] + score[INSIDE], [*within[1][:-1], (within[1][-1][0], word + 1)])
-        outside, within = (best[0] + score[OUTSIDE], best[1]), max(begun, continued)
-    return max(outside, within)[1]
+        best, of_best = (within, of_within) if of_within > of_outside else (outside, of_outside)
+        begun, continued = of_best + score[BEGIN], of_within + score[INSIDE]
+        if begun > continued:
+            within, of_within = [*best, (word, word + 1)], begun
+        else:
+            within, of_within = [*within[:-1], (within[-1][0], word + 1)], continued
+        outside, of_outside = best, of_best + score[OUTSIDE]
+    return within if of_within > of_outside else outside
 
 
 def likeliest_span(tags: Scores) -> Span:
     """The best single span of a layer, for when there has to be one."""
     begin, inside = (tags[:, [BEGIN, INSIDE]] - tags[:, [OUTSIDE]]).T
     through = inside.cumsum()
-    gain = (begin - through)[:, None] + through
-    gain[np.tril_indices(len(tags), -1)] = -np.inf
-    first, last = divmod(int(gain.argmax()), len(tags))
+    first, last = best_span(begin - through, through, len(tags))
     return first, last + 1
+
+
+def best_span(starts: Scores, ends: Scores, longest: int) -> Span:
+    """The first and the last word whose scores have the largest sum."""
+    sums = starts[:, None] + ends + _span_mask(len(ends), longest)
+    return divmod(int(sums.argmax()), len(ends))
+
+
+@lru_cache(maxsize=256)
+def _span_mask(words: int, longest: int) -> Scores:
+    lengths = np.arange(words) - np.arange(words)[:, None]
+    return np.where((lengths >= 0) & (lengths < longest), 0, -np.inf).astype(np.float32)
 
 
 def chosen_roles(
     scores: Scores, candidates: NDArray[np.int64], frame: FrameRoles, threshold: float
 ) -> Iterator[tuple[int, Span]]:
     """The best (role, span) choices with no overlap and no core role twice."""
+    # Many targets have no role at all.
+    if scores.max(initial=-np.inf) <= math.log(threshold):
+        return
     odds = np.exp(np.minimum(scores, 30))
     by_role, by_span = odds.sum(0).tolist(), odds.sum(1)
     # The geometric mean of the two choices that the head is trained on. It is below the odds.

@@ -26,6 +26,7 @@ class Manifest:
     name: str
     labels: Labels
     encoder: dict[str, Any]
+    version: int = FORMAT_VERSION
 
 
 def graphs_of(labels: Labels) -> tuple[str, ...]:
@@ -82,7 +83,7 @@ def read_manifest(folder: Path) -> Manifest:
         for name in _files(labels, CALIBRATION in manifest["files"]):
             if _digest(folder / name) != manifest["files"][name]:
                 raise ModelError(f"{folder / name} is damaged: its checksum is not the manifest's")
-        return Manifest(manifest["name"], labels, manifest["encoder"])
+        return Manifest(manifest["name"], labels, manifest["encoder"], manifest["v"])
     except (OSError, ValueError, KeyError, TypeError) as error:
         cause = f"{MANIFEST} has no {error}" if isinstance(error, KeyError) else error
         raise ModelError(

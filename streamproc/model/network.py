@@ -1,4 +1,4 @@
-"""The network, defined once in torch. Training runs batches; export traces one turn."""
+"""The network, defined once in torch."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from streamproc.model.spans import MAX_ROLE_WORDS
 _DROPOUT = 0.15
 _MAX_DISTANCE = 12
 _CORE_RANKS = 4
-_TRACKER_HEADS = 6
+TRACKER_HEADS = 6
 _POINTER_WIDTH = 24
 # At the other weights' rate, a bias would need more steps than there are to matter.
 _RELATION_GAIN = 5
@@ -312,9 +312,9 @@ class TrackerLayer(nn.Module):
         super().__init__()
         self.attention_norm = nn.LayerNorm(width)
         self.qkv = nn.Linear(width, 3 * width)
-        self.attention = Attention(_TRACKER_HEADS)
+        self.attention = Attention(TRACKER_HEADS)
         self.attended = nn.Linear(width, width)
-        self.relation = nn.Embedding(tracking.RELATIONS, _TRACKER_HEADS)
+        self.relation = nn.Embedding(tracking.RELATIONS, TRACKER_HEADS)
         self.output_norm = nn.LayerNorm(width)
         self.widen = nn.Linear(width, 2 * width)
         self.narrow = nn.Linear(2 * width, width)
@@ -322,8 +322,8 @@ class TrackerLayer(nn.Module):
         nn.init.normal_(self.relation.weight, std=0.3)
 
     def forward(self, tokens: Tensor, relations: Tensor, mask: Tensor | None) -> Tensor:
-        bias = (_RELATION_GAIN * self.relation.weight.T).index_select(1, relations.flatten())
-        bias = bias.view(_TRACKER_HEADS, *relations.shape).transpose(0, 1)
+        bias = (_RELATION_GAIN * self.relation.weight).index_select(0, relations.flatten())
+        bias = bias.view(*relations.shape, TRACKER_HEADS).permute(0, 3, 1, 2)
         mixed = self.attention(
             self.qkv(self.attention_norm(tokens)), bias if mask is None else bias + mask
         )
@@ -379,10 +379,12 @@ class TrackerHead(nn.Module):
         weights = torch.ones_like(words[:, :, :1]) if present is None else present[:, :count, None]
         mean = (words * weights).sum(1, keepdim=True) / weights.sum(1, keepdim=True)
         past = functional.linear(self.dropout(traces), self.word.weight)
+        word_features, slot_features = word_features.float(), slot_features.float()
         slots = self.slot(torch.cat([past, past * mean, mentions @ words], -1))
         slots = slots + self.slot_features(slot_features) + mean * slot_features[:, :, :1]
         tokens = torch.cat([words + self.word_features(word_features), slots], 1).flatten(0, 1)
         mask = None if present is None else (present[:, None, None] - 1) * 1e4
+        relations = relations.long()
         for layer in self.layers:
             tokens = layer(tokens.float(), relations, mask)
         tokens = self.norm(tokens).view(turns, -1, self.word.out_features)

@@ -32,6 +32,7 @@ from streamproc.model.labels import CALLSIGN_KINDS, OUTSIDE
 from streamproc.model.passage import Passage
 from streamproc.model.pieces import vocabulary_from_json
 from streamproc.model.profiles import PROFILES, FrameNetProfile, RadioProfile
+from streamproc.model.vectors import as_bytes
 from streamproc.model.words import Span, spoken_words
 
 if TYPE_CHECKING:
@@ -179,7 +180,7 @@ class Model:
             tradr_act=labels.tradr_acts[scores[tradr_acts].argmax()] if labels.tradr_acts else None,
             events=dict(zip(labels.events, sigmoid(scores[events]).tolist(), strict=True)),
             addressee=max(addressees, key=addressees.__getitem__),
-            memory=np.rint(memory * _MEMORY_SCALE).clip(-127, 127).astype(np.int8).tobytes(),
+            memory=as_bytes(memory * _MEMORY_SCALE),
         )
 
 

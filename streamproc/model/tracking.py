@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-WORD_FEATURES = 40
-SLOT_FEATURES = 96
+WORD_FEATURES = 46
+SLOT_FEATURES = 104
 RELATIONS = 72
 
 BENCHMARKS = ("water_on", "primary_clear", "secondary_clear", "under_control", "fire_out", "over")
@@ -73,7 +73,7 @@ SLOT_OUTPUTS, WORD_OUTPUTS = TRIAGE_SIGN.stop, TRIAGED.stop
 class TrackerInput(NamedTuple):
     """`mentions` weighs the words that name each slot's unit. `relations` is token by token."""
 
-    word_features: NDArray[np.float32]
-    slot_features: NDArray[np.float32]
+    word_features: NDArray[np.uint8]
+    slot_features: NDArray[np.uint8]
     mentions: NDArray[np.float32]
-    relations: NDArray[np.int64]
+    relations: NDArray[np.uint8]

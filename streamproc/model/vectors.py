@@ -8,8 +8,13 @@ from streamproc.model.decoding import Scores
 _SCALE = np.float32(16)
 
 
+def as_bytes(values: Scores) -> bytes:
+    # `clip` takes three times as long on so few values.
+    return np.rint(np.minimum(np.maximum(values, -127), 127)).astype(np.int8).tobytes()
+
+
 def packed(vectors: Scores) -> bytes:
-    return bytes(np.rint(vectors * _SCALE).clip(-127, 127).astype(np.int8).data)
+    return as_bytes(vectors * _SCALE)
 
 
 def unpacked(data: bytes, width: int) -> Scores:

@@ -2,10 +2,12 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
 import torch
+from numpy.typing import NDArray
 from onnx import numpy_helper
 
 from streamproc.errors import ModelError
@@ -14,12 +16,17 @@ from streamproc.model.network import EncoderShape, Network
 
 # It only steadies training, and is not exported.
 _UNUSED = "context_head.alone."
-_AFFIXES = re.compile(r"^network\.|\.(half|int8)$")
+_AFFIXES = re.compile(r"^network\.|\.(half|int8|columns)$")
+
+
+def _by_row(tensor: onnx.TensorProto) -> NDArray[Any]:
+    weight = numpy_helper.to_array(tensor)
+    return weight.T if tensor.name.endswith(".columns") else weight
 
 
 def load_network(folder: Path, manifest: Manifest) -> Network:
     stored = {
-        _AFFIXES.sub("", tensor.name): numpy_helper.to_array(tensor)
+        _AFFIXES.sub("", tensor.name): _by_row(tensor)
         for graph in graphs_of(manifest.labels)
         for tensor in onnx.load(folder / graph, load_external_data=False).graph.initializer
     }

@@ -12,7 +12,7 @@ from streamproc.transcripts.options import Options, Remark, Row
 from streamproc.transcripts.segments import as_turns, without_loop
 from streamproc.transcripts.times import Clock
 
-BATCH = 256
+BATCH = 1024
 
 
 class Batch(NamedTuple):

@@ -4,6 +4,7 @@ import pytest
 from support import of_type
 
 from streamproc import Pipeline, Unit
+from streamproc.dialogue.names import Directory
 
 ROSTER = [
     Unit(id="IC", role="MC", names=("Command", "Leitstelle")),
@@ -50,3 +51,12 @@ def test_name_that_sounds_like_all_is_not_everyone(model):
 )
 def test_place_is_a_whole_phrase_and_no_figure_of_speech(model, text, places):
     assert {event.where for event in heard(model, text, "E4").events} <= {None, *places}
+
+
+@pytest.mark.parametrize(
+    ("name", "unit"),
+    [("the ladder", "L2"), ("Ladders", "L2"), ("Engine", None), ("Ladder 9", None)],
+)
+def test_bare_kind_means_the_only_unit_of_that_kind(name, unit):
+    directory = Directory((*ROSTER, Unit(id="E5", names=("Engine 5",))), {})
+    assert directory.known(name) == unit

@@ -10,7 +10,7 @@ from streamproc.mission.interpret.beliefs import Beliefs, Facts, Recount, Sortin
 from streamproc.mission.state import MissionState
 from streamproc.model.tracking import Count
 from streamproc.model.words import spoken_words
-from streamproc.records.frames import Cue, ParsedTurn, Utterance
+from streamproc.records.frames import Callsign, Cue, ParsedTurn, Utterance
 from streamproc.records.turns import Roster, Tick
 
 UNITS = (
@@ -83,11 +83,12 @@ class Mission:
         self.events += events
         return events
 
-    def hear(self, line, script=(), *, act="Inform", cues=(), **fields):
-        """Takes "SPEAKER: text", and gives the types of its events."""
+    def hear(self, line, script=(), *, act="Inform", cues=(), signs=(), **fields):
+        """Takes "SPEAKER: text", and gives the types of its events. `signs` are those called."""
         speaker, text = line.split(": ", 1)
         speaker, self.tracker.script = speaker.strip("?") or None, dict(script)
         cues = tuple(Cue(kind, belief) for kind, belief in dict(cues).items())
+        signs = tuple(Callsign(text.index(s), text.index(s) + len(s), s, "to", s) for s in signs)
         events = self.take(
             ParsedTurn,
             turn=str(len(self.records)),
@@ -96,7 +97,7 @@ class Mission:
             speaker_role=self._roles.get(speaker),
             text=text,
             model="none",
-            utterances=(Utterance(start=0, end=len(text), act=act, cues=cues),),
+            utterances=(Utterance(start=0, end=len(text), act=act, cues=cues, callsigns=signs),),
             **fields,
         )
         return [event.type for event in events]

@@ -113,3 +113,7 @@ def test_evacuation_lists_who_has_not_reported(say, pipeline):
 def test_repeated_order_to_evacuate_people_is_no_evacuation(say):
     result = say("IC: " + "All units evacuate the residents from the east wing. " * 2)
     assert [event.type for event in result.events] == ["task.ordered"]
+
+
+def test_crews_may_be_ordered_out_with_the_residents(say):
+    assert only(say("IC: Evacuate the residents and pull all crews out now"), "evacuation")

@@ -4,6 +4,8 @@ import pytest
 from scripted import UNITS, Mission
 from support import at
 
+from streamproc import Pipeline, Unit
+
 MAYDAY = "E1: Mayday mayday, trapped in the cellar"
 
 
@@ -129,6 +131,13 @@ def test_evacuation_ends_with_the_last_unit_out_and_so_does_its_work(mission):
     assert "evacuation.closed" in mission.hear("E2: out", {"out E2": 1, "all_out": 1})
 
 
+def test_evacuation_waits_for_a_chief_who_has_work():
+    mission = Mission((*UNITS[:2], Unit(id="B2", role="MC"), Unit(id="DISP", role="MC")))
+    mission.hear("IC: B2, run the fire floor", {"order B2": 1})
+    mission.hear("IC: All units, evacuate the building")
+    assert mission.board.alerts[0].not_out == ("B2", "E1")
+
+
 def test_short_roll_call_alarms_until_the_crew_is_complete(mission):
     mission.hear("E1: one is missing", {"par_short E1": 0.9})
     assert (mission.unit("E1").par, mission.alerts()) == ("short", [("alert.par_short", "E1")])
@@ -217,3 +226,88 @@ def test_state_is_bounded_and_drops_no_open_task_silently(mission):
     kept = {task.id for task in mission.board.tasks}
     assert (len(kept), kept | dropped) == (200, ordered)
     assert len(mission.state.recall.orders) < 50
+
+
+def statuses(mission):
+    return [(task.unit, task.status) for task in mission.board.tasks]
+
+
+def test_taking_command_ends_the_unit_s_own_orders(mission):
+    mission.hear("IC: Ladder 3 and Engine 1, size up", {"order L3": 1, "order E1": 1})
+    mission.hear("L3: Ladder 3 has command", {"command L3": 1})
+    assert sorted(statuses(mission)) == [("E1", "ordered"), ("L3", "ended")]
+
+
+def test_dispatch_s_order_ends_once_the_unit_is_at_work_and_command_s_does_not():
+    mission = Mission((*UNITS, Unit(id="DISP", role="MC")))
+    mission.hear("IC: Battalion 1 has command", {"command IC": 1})
+    mission.hear("DISP: Engine 1, respond to Harbour Road", {"order E1": 1})
+    mission.hear("IC: Engine 1, lay a supply line.", {"order E1": 1})
+    mission.hear("IC: Engine 1, also throw a ladder", {"order E1": 1})
+    assert [status for _, status in statuses(mission)] == ["ended", "ordered", "ordered"]
+
+
+def test_unit_that_only_shares_a_word_with_the_named_one_gets_no_order(mission):
+    mission.hear("IC: Engine 1, park the engine at the rear", {"order E1": 1, "order E2": 0.8})
+    assert statuses(mission) == [("E1", "ordered")]
+
+
+@pytest.mark.parametrize(
+    ("line", "is_named"),
+    [("L3: Engine to is done", True), ("L3: we moved the engine to the rear, done", False)],
+)
+def test_misheard_number_names_a_unit_only_without_an_article(mission, line, is_named):
+    mission.hear("IC: Engine 2, check the roof.", {"order E2": 1})
+    mission.hear(line, {"end #E2": 0.95, "done #E2": 0.95})
+    assert statuses(mission) == [("E2", "done" if is_named else "ordered")]
+
+
+def test_calling_a_unit_does_not_answer_its_roll_call():
+    mission = Mission()
+    assert mission.hear("IC: Engine 1, Engine 1", {"par_ok E1": 0.4}, act="Contact") == []
+    assert mission.hear("E1: we are all here", {"par_ok E1": 0.4}) == ["par.ok"]
+
+
+def test_denial_is_no_benchmark():
+    mission = Mission()
+    assert (
+        mission.hear("E1: negative on the all clear", {"primary_clear": 1}, act="Disconfirm") == []
+    )
+
+
+@pytest.mark.parametrize(("first", "reached"), [(0.7, 1), (0.98, 2)])
+def test_second_search_is_not_taken_for_the_first_too(first, reached):
+    mission = Mission()
+    mission.hear("E1: searches are done", {"primary_clear": first, "secondary_clear": 1})
+    assert len(mission.board.benchmarks) == reached
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "three red five yellow nine green one black eighteen",
+        "red three yellow five green nine black one",
+        "Red 3, yellow 5, green 9, black 1, 18 in all.",
+    ],
+)
+def test_list_of_colours_is_read_without_its_commas(model, text):
+    pipeline = Pipeline(model=model)
+    pipeline.process({"speaker": "M1", "text": "Command, we have eighteen patients."})
+    pipeline.process({"speaker": "M1", "text": f"command triage count is {text}"})
+    victims = pipeline.state().victims
+    assert (victims.red, victims.yellow, victims.green, victims.black) == (3, 5, 9, 1)
+
+
+def test_correction_more_likely_replaces_a_count_than_adds_to_it(mission):
+    mission.hear("E1: three victims", {"count": [("ADD", 3, 1)]})
+    mission.hear("E1: correction, one victim", {"count": [("ADD", 1, 0.5), ("SET", 1, 0.5)]})
+    assert (mission.board.victims.at_least, mission.board.victims.at_most) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("line", "is_inside"), [("E1: 2 out", True), ("E1: Engine 2 is out", False)]
+)
+def test_bare_number_from_another_crew_counts_no_one_out(mission, line, is_inside):
+    mission.hear("E2: going in", {"in E2": 1})
+    mission.hear(line, {"out E2": 1})
+    assert mission.unit("E2").inside == is_inside

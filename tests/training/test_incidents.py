@@ -1,5 +1,6 @@
 """Incident files: reading them, `eval` on them, and what the corpus holds."""
 
+import random
 import subprocess
 import sys
 
@@ -8,6 +9,7 @@ from support import ROOT, records, streamproc
 
 from streamproc.errors import InputError
 from streamproc.training.data.incidents.reading import incident_files, read_incidents
+from streamproc.training.data.incidents.weaving import woven
 
 INCIDENTS = ROOT / "corpus" / "incidents"
 HEAD = "unit IC MC Command\nunit E1 OPERATOR Engine 1\nincident shed\n"
@@ -78,3 +80,17 @@ def test_simulated_traffic_reads_and_never_has_more_triaged_than_counted(tmp_pat
     assert len(steps) >= 2000
     assert all(sum(step.situation.triage) <= step.situation.victims[0] for step in steps)
     assert not [step.text for step in steps if set(step.text) & set("<>{}|[]")]
+
+
+def test_woven_incident_keeps_the_labels_of_both(tmp_path):
+    host = HEAD + "".join(TOLD.splitlines(keepends=True)[:4])
+    guest = "only victims\nunit M OPERATOR Medic 2\nincident walk-up\n"
+    guest += "09:00:00 ems M: I have a man with burns.\n  victims 1\n"
+    incidents = [read_incidents([written(tmp_path, text)])[0] for text in (host, guest)]
+    tellings = [list(woven(incidents, random.Random(seed))) for seed in range(10)]
+    joined = [told[0] for told in tellings if len(told) == 1]
+    assert joined
+    for incident in joined:
+        last = incident.steps[-1].situation
+        assert (last.victims, last.acknowledged) == ((1, 1), {("E1", "search")})
+        assert [step.labelled for step in incident.steps].count(None) == 2

@@ -21,7 +21,9 @@ def units_at_risk(state: MissionState, speaker: str | None) -> tuple[str, ...]:
     def is_at_risk(unit: str) -> bool:
         side = state.station(unit).latest("unit")
         if side is None:
-            return state.role(unit) != "MC" and unit not in (speaker, state.command)
+            # A chief who has been given work may be doing it inside.
+            is_at_work = any(t.unit == unit and t.is_open for t in state.tasks)
+            return unit not in (speaker, state.command) and (state.role(unit) != "MC" or is_at_work)
         has_worked = (t.unit == unit and (t.is_open or t.seq > side.seq) for t in state.tasks)
         return side.type == "unit.inside" or any(has_worked)
 

@@ -5,7 +5,8 @@ from streamproc.mission import safety
 from streamproc.mission.interpret import phrases
 from streamproc.mission.interpret.distress import TROUBLE
 from streamproc.mission.interpret.hearing import UNKNOWN_UNIT, Hearing
-from streamproc.mission.interpret.inputs import Wording
+from streamproc.mission.interpret.mentions import Match
+from streamproc.mission.interpret.said import Wording
 from streamproc.mission.ledger import Fields, Ledger
 from streamproc.mission.state import MissionState
 from streamproc.model.tracking import BENCHMARKS
@@ -13,13 +14,14 @@ from streamproc.model.tracking import BENCHMARKS
 _LIKELY = 0.5
 # Doubt keeps a unit inside, and an incident going.
 _INSIDE = 0.35
-_OUTSIDE = 0.7
+_OUTSIDE = 0.6
 _AMONG_ALL = 0.25
 _UNNAMED_OUTSIDE = 0.95
 _ASKING = ("Contact", "Request", "Question")
 _OVER = 0.7
-_COMMAND = 0.75
+_COMMAND = 0.9
 _BENCHMARK = 0.6
+_BOTH = 0.9
 _ROLL_CALL = 0.3
 _SURELY_COMPLETE = 0.7
 _LARGEST_CREW = 9
@@ -52,13 +54,27 @@ def _come_out(state: MissionState, heard: Hearing) -> dict[str, float]:
     if heard.leads(state) and heard.states(wording.ALL_OUT):
         troubled = {notice.unit for kind in TROUBLE for notice in state.open_notices(kind)}
         return {u: belief for u, belief in heard.believed("out", _AMONG_ALL) if u not in troubled}
-    # To call a unit, or ask something of it, says nothing of where it is.
-    tells = any(speech.utterance.act not in _ASKING for speech in heard.speeches)
+    # An unknown voice's "Team 2, acknowledge" can pass for that team's own "Team 2, copy".
+    if not heard.is_speaker_known and not _tells(heard, *_ASKING, "Affirmative"):
+        return {}
+    tells, is_crew = _tells(heard, *_ASKING), heard.is_speaker_known and not heard.leads(state)
+
+    def is_told_of(unit: str, belief: float) -> bool:
+        # A bare number in another crew's words may be anything, such as a part of its own name.
+        if is_crew and set(heard.said.mentions.get(unit, {}).values()) == {Match.NUMBER}:
+            return False
+        return tells and (unit in heard.named or belief >= _UNNAMED_OUTSIDE)
+
     return {
         unit: belief
         for unit, belief in heard.believed("out", _OUTSIDE)
-        if unit == heard.speaker or (tells and (unit in heard.named or belief >= _UNNAMED_OUTSIDE))
+        if unit == heard.speaker or is_told_of(unit, belief)
     }
+
+
+def _tells(heard: Hearing, *silent_acts: str) -> bool:
+    """Whether the turn is more than, say, a call or a question, which state nothing."""
+    return any(speech.utterance.act not in silent_acts for speech in heard.speeches)
 
 
 def _sides(ledger: Ledger, heard: Hearing) -> None:
@@ -92,7 +108,8 @@ def _roll_call(ledger: Ledger, heard: Hearing) -> None:
             short.setdefault(unit, belief)
     for unit, belief in (complete | short).items():
         speech, confidence = heard.speech_of("status.ready"), heard.calibrated(belief)
-        if unit in short or heard.speaks_for(ledger.state, unit):
+        is_told = belief >= _SURELY_COMPLETE or _tells(heard, *_ASKING)
+        if unit in short or (is_told and heard.speaks_for(ledger.state, unit)):
             kind = "par.short" if unit in short else "par.ok"
             event = ledger.emit(kind, speech, unit=unit, confidence=confidence)
             safety.follow(ledger, event, speech)
@@ -124,9 +141,14 @@ def _air(ledger: Ledger, heard: Hearing) -> None:
 
 
 def _benchmarks(ledger: Ledger, heard: Hearing) -> None:
+    beliefs = heard.beliefs.turn
+    if not _tells(heard, "Disconfirm"):
+        return
     for name in BENCHMARKS:
-        belief = heard.beliefs.turn[name]
-        is_believed = belief >= (_OVER if name == "over" else _BENCHMARK)
+        belief = beliefs[name]
+        # The words for the second search are much like those for the first.
+        is_other = name == "primary_clear" and belief < _BOTH * beliefs["secondary_clear"]
+        is_believed = belief >= (_OVER if name == "over" else _BENCHMARK) and not is_other
         if is_believed and all(known.what != name for known in ledger.state.benchmarks):
             speech, confidence = heard.speech_of(), heard.calibrated(belief)
             ledger.emit("benchmark", speech, unit=heard.speaker, what=name, confidence=confidence)

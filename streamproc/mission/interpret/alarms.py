@@ -19,7 +19,7 @@ _REAL = "alert.real_emergency"
 _ALARM = 0.35
 # The share of its confidence with which the utterance's own cue counts.
 _CUED = 0.5
-_CRY = 0.9
+_CRY = 0.8
 _ECHO_TURNS = 4
 
 

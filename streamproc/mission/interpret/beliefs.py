@@ -4,17 +4,18 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
-from math import prod
+from math import exp, prod
 from typing import NamedTuple
 
 import numpy as np
 
 from streamproc.language import wording
 from streamproc.mission.interpret.casualties import listed_totals, named_colours
-from streamproc.mission.interpret.inputs import Layout, Wording
+from streamproc.mission.interpret.inputs import Layout
+from streamproc.mission.interpret.said import Wording
 from streamproc.mission.interpret.scene import Scene
 from streamproc.model import tracking
-from streamproc.model.decoding import Scores, sigmoid
+from streamproc.model.decoding import Scores, best_span, sigmoid
 from streamproc.model.tracking import POINTERS, TRIAGE_PLAIN, TRIAGE_SIGNS, Count
 from streamproc.model.words import Span
 
@@ -80,8 +81,9 @@ class Beliefs:
 
 def read_beliefs(outputs: Sequence[Scores], layout: Layout, said: Wording, scene: Scene) -> Beliefs:
     slots, words, pointers = outputs
-    rows = sigmoid(slots[:, : tracking.ORDER.stop]).tolist()
     first_order = 1 + len(layout.units)
+    table = sigmoid(slots[: first_order + len(layout.orders), : tracking.ORDER.stop])
+    rows, of_orders = table[:first_order].tolist(), table[first_order:, tracking.ORDER].tolist()
     beliefs = Beliefs(
         turn=Facts(zip(tracking.TURN_FACTS, rows[0][tracking.TURN], strict=True)),
         units={
@@ -89,8 +91,9 @@ def read_beliefs(outputs: Sequence[Scores], layout: Layout, said: Wording, scene
             for unit, row in zip(layout.units, rows[1:], strict=False)
         },
         orders={
-            place: Facts(zip(tracking.ORDER_FACTS, row[tracking.ORDER], strict=True))
-            for place, row in zip(layout.orders, rows[first_order:], strict=False)
+            place: Facts(zip(tracking.ORDER_FACTS, row, strict=True))
+            for place, row in zip(layout.orders, of_orders, strict=True)
+            if max(row) > _NEGLIGIBLE
         },
         recounts=_recounts(slots[0], words, _head_counts(said)),
     )
@@ -133,18 +136,17 @@ def _air(scores: Scores, quantities: Mapping[int, int], *, is_alone: bool) -> in
 
 
 def _softmax(scores: Scores) -> list[float]:
-    odds = np.exp(scores - scores.max())
-    shares: list[float] = (odds / odds.sum()).tolist()
-    return shares
+    # On a handful of scores, numpy's calls cost more than the sums.
+    listed = scores.tolist()
+    top = max(listed)
+    odds = [exp(score - top) for score in listed]
+    total = sum(odds)
+    return [own / total for own in odds]
 
 
 def _span(pointers: Scores, slot: int, start: str, longest: int) -> Span:
     starts, ends = pointers[POINTERS.index(start) :][:2, slot]
-    scores = starts[:, None] + ends
-    scores[
-        ~(np.tri(len(ends), k=longest - 1, dtype=bool) ^ np.tri(len(ends), k=-1, dtype=bool))
-    ] = -np.inf
-    return divmod(int(scores.argmax()), len(ends))
+    return best_span(starts, ends, longest)
 
 
 def _head_counts(said: Wording) -> dict[int, int]:
@@ -183,6 +185,8 @@ def _triage(
     whole: Scores, words: Scores, said: Wording, scene: Scene, recounts: Sequence[Recount]
 ) -> list[Sorting]:
     plain = whole[tracking.TRIAGE].reshape(-1, TRIAGE_PLAIN)
+    if not said.quantities and not plain.argmax(1).any():
+        return []
     spoken = words[list(said.quantities), tracking.TRIAGED]
     spoken = spoken.reshape(-1, len(plain), len(TRIAGE_SIGNS)) + whole[tracking.TRIAGE_SIGN]
     scores = np.concatenate([plain, spoken.transpose(1, 0, 2).reshape(len(plain), -1)], 1)

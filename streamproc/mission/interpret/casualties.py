@@ -28,8 +28,16 @@ def listed_totals(
     flags: Sequence[tuple[int, int]], quantities: Mapping[int, int]
 ) -> dict[int, int]:
     """The last number of each colour, where several colours have one and none is called further."""
-    counting = range(_COUNTS_COLOUR, _PEOPLE)
-    listed = {flag - _COUNTS_COLOUR: quantities[word] for word, flag in flags if flag in counting}
+    listed: dict[int, int] = {}
+    for word, flag in flags:
+        colour = flag - _COUNTS_COLOUR
+        # Without commas, a total that ends the list stands right after the last colour.
+        if _COUNTS_COLOUR <= flag < _PEOPLE and not (colour in listed and (word, _IS_SUM) in flags):
+            listed[colour] = quantities[word]
+    # And in "red three yellow five green nine", most numbers stand before another colour too.
+    named = {word: flag - _NAMES_COLOUR for word, flag in flags if flag < _COUNTS_COLOUR}
+    led = {named[w - 1]: n for w, n in quantities.items() if w - 1 in named and w not in named}
+    listed = max(listed, led, key=len)
     return listed if len(listed) > 2 and all(flag != _FURTHER for _, flag in flags) else {}
 
 

@@ -15,12 +15,13 @@ _ORDERED = 0.5
 _DOUBTED = 0.25
 _ALL_OUT = 0.3
 _CALLED_OFF = 0.7
+_CLAUSE_END = re.compile(rf"[,.;!]|\b(?:{'|'.join(wording.CONJUNCTIONS)})\b")
 
 
 def record(ledger: Ledger, heard: Hearing) -> None:
     running = next(iter(ledger.state.open_notices("evacuation")), None)
     is_set_phrase, belief = _is_set_phrase(heard.text), heard.beliefs.turn["evacuate"]
-    if wording.CIVILIANS_OUT.search(heard.text) and heard.cue("evacuation") < _ORDERED:
+    if _is_of_civilians(heard):
         belief *= _DOUBTED
     elif not heard.cue("evacuation") and not wording.WITHDRAWAL.search(heard.text):
         # On the tracker's word alone, "clear all units" would pass for one.
@@ -32,6 +33,15 @@ def record(ledger: Ledger, heard: Hearing) -> None:
         ledger.follow_up("evacuation.closed", running, heard.speech_of())
     elif is_set_phrase or heard.cue("evacuation") >= _ORDERED:
         _order(ledger, heard, 1 if is_set_phrase else heard.cue("evacuation"), running)
+
+
+def _is_of_civilians(heard: Hearing) -> bool:
+    """Only a further clause can order the crews out as well."""
+    if not wording.CIVILIANS_OUT.search(heard.text):
+        return False
+    clauses = (c for s in heard.speeches for c in _CLAUSE_END.split(s.without_callsigns))
+    is_all = all(wording.CIVILIANS_OUT.search(clause) for clause in clauses if clause.strip())
+    return is_all or heard.cue("evacuation") < _ORDERED
 
 
 def _is_set_phrase(text: str) -> bool:

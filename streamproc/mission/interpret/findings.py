@@ -9,12 +9,14 @@ from streamproc.language.numbers import plain_tokens, with_digits
 from streamproc.mission.interpret import details, phrases
 from streamproc.mission.interpret.counts import count_of
 from streamproc.mission.interpret.speech import Speech
+from streamproc.mission.interpret.traits import differ, traits_of
 from streamproc.mission.ledger import Fields
 from streamproc.mission.state import MissionState, Sighting
 from streamproc.model.words import fold, stems
 
 Match = Literal["same", "unsure", "other"]
 _COMPARED = 20
+_BARE_STEMS = 2
 _PLACE_FILLERS = stems(wording.PLACE_FILLERS)
 
 
@@ -38,11 +40,17 @@ def victim_match(state: MissionState, speech: Speech) -> Match | None:
     if len(subjects) != 1 or wording.FURTHER.search(speech.text):
         return None
     what, where = subjects[0].text, phrases.place_of(speech, subjects[0], [])
-    alike = [old for old in _known(state, "victim") if not _look_different(old.what or "", what)]
-    if not where:
-        return "unsure" if alike else None
-    # Merging two people is worse than counting one twice, so every word and number has to agree.
+    looks = traits_of(what.split())
+    known = _known(state, "victim")
+    alike = [old for old in known if not differ(traits_of((old.what or "").split()), looks)]
     numbers = set(filter(str.isdecimal, _exact_words(speech.without_callsigns)))
+    if not where:
+        # "We found a victim" has nothing to tell one person from another.
+        is_bare = len(speech.stems) <= _BARE_STEMS and numbers <= {str(count_of(what))}
+        return "unsure" if alike and is_bare else None
+    if known and all(_is_elsewhere(old.where or "", where) for old in known):
+        return "other"
+    # Merging two people is worse than counting one twice, so every word and number has to agree.
     return next(
         (
             "same"
@@ -54,6 +62,17 @@ def victim_match(state: MissionState, speech: Speech) -> Match | None:
     )
 
 
+def _is_elsewhere(one: str, other: str) -> bool:
+    """Another floor or side, or "in 204" and "in 306"."""
+    first, second = details.details_of(one), details.details_of(other)
+    rooms = [
+        {d.value for d in own if d.kind == "number" and not d.beside} for own in (first, second)
+    ]
+    return bool(details.substitution(first, second)) or (
+        all(rooms) and rooms[0].isdisjoint(rooms[1])
+    )
+
+
 def _exact_words(phrase: str) -> list[str]:
     words = with_digits(plain_tokens(fold(phrase)))
     return [
@@ -61,14 +80,6 @@ def _exact_words(phrase: str) -> list[str]:
         for place, w in enumerate(words)
         if w not in wording.SMALL_WORDS or words[place - 1].isdecimal()
     ]
-
-
-def _look_different(one: str, other: str) -> bool:
-    return any(
-        this.search(one) and that.search(other) and not (that.search(one) or this.search(other))
-        for pair in ((wording.MALE, wording.FEMALE), (wording.CHILD, wording.ADULT))
-        for this, that in (pair, pair[::-1])
-    )
 
 
 def sameness(state: MissionState, speech: Speech, new: Sighting) -> Fields:

@@ -9,7 +9,7 @@ from streamproc.dialogue.names import name_parts
 from streamproc.language import wording
 from streamproc.mission.interpret import phrases
 from streamproc.mission.interpret.beliefs import Beliefs, Facts
-from streamproc.mission.interpret.inputs import Wording
+from streamproc.mission.interpret.said import Wording
 from streamproc.mission.interpret.speech import Speech
 from streamproc.mission.state import MissionState, Task
 from streamproc.model.words import Span

@@ -1,76 +1,32 @@
 """Lays a turn and its scene out for the tracker. Weights depend on each feature's place."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, reduce
+from operator import attrgetter, or_
 
 import numpy as np
 from numpy.typing import NDArray
 
 from streamproc.language import wording
-from streamproc.language.numbers import Token, quantities, read_tokens
-from streamproc.mission.interpret.casualties import casualty_flags
-from streamproc.mission.interpret.mentions import Match, Mentions, name_index, named_units
+from streamproc.mission.interpret.mentions import Match
+from streamproc.mission.interpret.relations import COUNT, ORDER, RECENT, UNIT, WHOLE, relations
+from streamproc.mission.interpret.said import Wording
 from streamproc.mission.interpret.scene import Earlier, Order, Party, Scene, Trace
+from streamproc.mission.interpret.traits import SOUGHT, TRAITS, differ, word_traits
 from streamproc.model.labels import SPEAKER_ROLES
 from streamproc.model.tracking import SLOT_FEATURES, WORD_FEATURES, TrackerInput
-from streamproc.model.words import fold
 
-MAX_WORDS = 128
 RECENT_TURNS = 5
 RECENT_COUNTS = 8
 _MAX_UNITS = 24
 _MAX_ORDERS = 16
 _UNIT_TURNS = 3
-_NEAR_WORDS = 4
-_FOLLOWING_WORDS = 8
-
-_WHOLE, _UNIT, _ORDER, _RECENT, _COUNT, _WORD = range(6)
-# The first 36 relations say only what kinds of token two are.
-_KINDS = 6
-_APART = 36
-_NAMED_BY = _APART + 2 * _NEAR_WORDS + 2
-_NAMES = _NAMED_BY + len(Match)
-_FOLLOWS, _REPEATS, _REPEATED_BY, _SAME_UNIT, _GAVE, _TOLD_OF, _ITSELF = range(
-    _NAMES + len(Match) + 1, _NAMES + len(Match) + 8
-)
-_PLACES = np.arange(MAX_WORDS)
-_DISTANCES = (_PLACES - _PLACES[:, None]).clip(-_NEAR_WORDS - 1, _NEAR_WORDS + 1)
-_WORD_RELATIONS = _APART + _NEAR_WORDS + 1 + _DISTANCES
+_AGES = (1, 2, 4, 8, 16, 32)
 # Where the features of a slot's unit, and those of its own kind, begin.
-_OF_UNIT, _OF_WHOLE, _OF_ORDER, _OF_TURN = 5, 40, 58, 76
-
-
-class Wording:
-    """A turn's words with the names and numbers in them."""
-
-    def __init__(
-        self, words: Sequence[str], scene: Scene, signs: Mapping[str, Iterable[int]] | None = None
-    ) -> None:
-        """`signs` gives the words of units that are known only by a call sign."""
-        self.folded = [fold(word) for word in words]
-        tokens = read_tokens(self.folded)
-        names = tuple((p.unit, p.names, p.given_names) for p in scene.parties.values())
-        self.mentions: Mentions = name_index(names).find(tokens, scene.command)
-        taken = {w for own in self.mentions.values() for w, m in own.items() if m >= Match.LOOSE}
-        for unit, places in (signs or {}).items():
-            if free := set(places) - taken:
-                self.mentions.setdefault(unit, {}).update(dict.fromkeys(free, Match.EXACT))
-                taken |= free
-        unnamed = [Token(",", t.first, t.last) if t.last in taken else t for t in tokens]
-        self.quantities = dict(quantities(unnamed, self.folded))
-        self.casualty_flags = list(casualty_flags(tokens, self.quantities))
-        self.stems = {
-            token.last: token.text[:5]
-            for token in tokens
-            if token.last not in taken and (len(token.text) > 3 or token.text.isdecimal())
-        }
-
-    @property
-    def named(self) -> frozenset[str]:
-        return named_units(self.mentions, Match.NUMBER)
-
-    def stems_in(self, start: int = 0, end: int = MAX_WORDS) -> frozenset[str]:
-        return frozenset(stem for word, stem in self.stems.items() if start <= word < end)
+_OF_UNIT, _OF_WHOLE, _OF_ORDER, _OF_TURN, _OF_PEOPLE = 5, 40, 58, 76, 96
+# The same for a word.
+_OF_NAME, _OF_NUMBER, _OF_STEM, _OF_CASUALTY, _OF_TRAITS = 9, 11, 24, 28, 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,34 +39,71 @@ class Layout:
     traces: list[Trace | None]
 
 
+class _Table:
+    """Rows of flags. They are bytes until the end, as numpy is slow on so few at a time."""
+
+    def __init__(self, rows: int, width: int) -> None:
+        self._cells, self._width = bytearray(rows * width), width
+
+    def put(self, row: int, column: int, *flags: object) -> None:
+        start = row * self._width + column
+        self._cells[start : start + len(flags)] = map(bool, flags)
+
+    def mark(self, row: int, column: int) -> None:
+        self._cells[row * self._width + column] = 1
+
+    def array(self) -> NDArray[np.uint8]:
+        return np.frombuffer(self._cells, np.uint8).reshape(-1, self._width)
+
+
 def lay_out(said: Wording, scene: Scene) -> Layout:
     recent = [turn for turn in scene.recent if turn.channel == scene.channel][-RECENT_TURNS:][::-1]
     counts = list(scene.counts[-RECENT_COUNTS:])[::-1]
     units = _units_in_play(said, scene, recent)
     places = _orders_in_play(said, scene)
     orders = [scene.orders[place] for place in places]
-    own = said.stems_in()
-    of_unit = {unit: _unit_features(scene.parties[unit], said, scene, recent) for unit in units}
-    rows = [
-        [_WHOLE, *_flagged(_OF_WHOLE, _whole_flags(scene, recent))],
-        *([_UNIT, *of_unit[unit]] for unit in units),
-        *([_ORDER, *of_unit.get(o.unit or "", ()), *_of_order(o, scene, own)] for o in orders),
-        *([_RECENT, *_of_turn(turn, back, scene, own)] for back, turn in enumerate(recent)),
-        *([_COUNT, *_of_turn(turn, back, scene, own)] for back, turn in enumerate(counts)),
-    ]
+    sizes = {
+        WHOLE: 1,
+        UNIT: len(units),
+        ORDER: len(orders),
+        RECENT: len(recent),
+        COUNT: len(counts),
+    }
+    kinds = b"".join([bytes([kind]) * size for kind, size in sizes.items()])
+    owners = [None, *units, *[order.unit for order in orders]]
+
+    slots = _Table(len(kinds), SLOT_FEATURES)
+    slots.put(0, _OF_WHOLE, *_of_whole(scene, recent))
+    of_unit = {unit: _of_unit(scene.parties[unit], said, scene, recent) for unit in units}
+    mentions = np.zeros((len(kinds), len(said.folded)), np.float32)
+    for row, unit in enumerate(owners):
+        if unit in of_unit:
+            slots.put(row, _OF_UNIT, *of_unit[unit])
+        if unit in said.mentions:
+            words = said.mentions[unit]
+            chosen = [word for word, match in words.items() if match == max(words.values())]
+            mentions[row, chosen] = 1 / len(chosen)
+    newest = {o.unit: o.age for o in sorted(scene.orders, key=attrgetter("age"), reverse=True)}
+    for row, order in enumerate(orders, 1 + len(units)):
+        flags = _of_order(order, scene, is_newest=order.age == newest[order.unit])
+        slots.put(row, _OF_ORDER, *flags, *_overlap(order.trace, said))
+    for first, turns in ((len(owners), recent), (len(owners) + len(recent), counts)):
+        for back, turn in enumerate(turns):
+            slots.put(
+                first + back, _OF_TURN, *_of_turn(turn, back, scene), *_overlap(turn.trace, said)
+            )
+    for row, turn in enumerate(counts, len(owners) + len(recent)):
+        slots.put(row, _OF_PEOPLE, *_of_people(turn.traits, said.traits))
+    for row, kind in enumerate(kinds):
+        slots.mark(row, kind)
+
     traces: list[Trace | None] = [None] * (1 + len(units))
     traces += [order.trace for order in orders] + [turn.trace for turn in recent + counts]
-    owners = [None, *units, *(order.unit for order in orders)]
-    mentions = np.zeros((len(rows), len(said.folded)), np.float32)
-    for row, unit in enumerate(owners):
-        if words := said.mentions.get(unit or ""):
-            best = max(words.values())
-            chosen = [word for word, match in words.items() if match == best]
-            mentions[row, chosen] = 1 / len(chosen)
-    relations = _relations(said, [row[0] for row in rows], owners, traces, orders, recent + counts)
-    word_rows = _word_features(said, scene, recent, counts)
     arrays = TrackerInput(
-        _multi_hot(word_rows, WORD_FEATURES), _multi_hot(rows, SLOT_FEATURES), mentions, relations
+        _word_features(said, scene, recent, counts),
+        slots.array(),
+        mentions,
+        relations(said, kinds, units, orders, recent + counts),
     )
     return Layout(arrays, units, places, traces)
 
@@ -134,22 +127,14 @@ def _units_in_play(said: Wording, scene: Scene, recent: Sequence[Earlier]) -> li
 
 
 def _orders_in_play(said: Wording, scene: Scene) -> list[int]:
+    if len(scene.orders) <= _MAX_ORDERS:
+        return list(range(len(scene.orders)))
     concerned = {scene.speaker, *said.mentions}
     places = sorted(range(len(scene.orders)), key=lambda p: scene.orders[p].unit in concerned)
     return sorted(places[-_MAX_ORDERS:])
 
 
-def _flagged(start: int, flags: Iterable[object]) -> list[int]:
-    return [place for place, flag in enumerate(flags, start) if flag]
-
-
-def _multi_hot(rows: Sequence[Sequence[int]], width: int) -> NDArray[np.float32]:
-    table = np.zeros(len(rows) * width, np.float32)
-    table[[place * width + column for place, row in enumerate(rows) for column in row]] = 1
-    return table.reshape(len(rows), width)
-
-
-def _whole_flags(scene: Scene, recent: Sequence[Earlier]) -> tuple[object, ...]:
+def _of_whole(scene: Scene, recent: Sequence[Earlier]) -> tuple[object, ...]:
     inside = sum(bool(party.inside) for party in scene.parties.values())
     return (
         *(scene.speaker is None, scene.command, not recent, scene.evacuation, scene.mayday),
@@ -159,112 +144,90 @@ def _whole_flags(scene: Scene, recent: Sequence[Earlier]) -> tuple[object, ...]:
     )
 
 
-def _unit_features(
-    party: Party, said: Wording, scene: Scene, recent: Sequence[Earlier]
-) -> list[int]:
+def _of_unit(party: Party, said: Wording, scene: Scene, recent: Sequence[Earlier]) -> list[object]:
     unit, words = party.unit, said.mentions.get(party.unit, {})
-    best = max(words.values(), default=0)
-    orders = [order for order in scene.orders if order.unit == unit]
-    flags: list[object] = [best == match for match in Match]
-    flags += [party.role == role for role in SPEAKER_ROLES]
-    flags += [unit == scene.speaker, scene.speaker is None, unit == scene.command, 0 in words]
-    flags += [party.inside, party.inside is False, party.is_short, party.in_mayday]
-    flags += [party.given_names, orders, len(orders) > 1, any(not o.acknowledged for o in orders)]
+    acknowledged = [order.acknowledged for order in scene.orders if order.unit == unit]
+    flags: list[object] = [*_of_name(max(words.values(), default=0), party.role)]
+    flags += unit == scene.speaker, scene.speaker is None, unit == scene.command, 0 in words
+    flags += party.inside, party.inside is False, party.is_short, party.in_mayday
+    flags += party.given_names, acknowledged, len(acknowledged) > 1, not all(acknowledged)
     for turn in recent[:_UNIT_TURNS]:
-        flags += [unit == turn.speaker, unit in turn.named, unit in turn.ordered]
-    return _flagged(_OF_UNIT, flags)
+        flags += unit == turn.speaker, unit in turn.named, unit in turn.ordered
+    return flags
 
 
-def _overlap_flags(trace: Trace, own: frozenset[str]) -> tuple[object, ...]:
-    shared = trace.stems & own
-    numbers = [
-        set(filter(str.isdecimal, stems)) for stems in (trace.stems - own, own - trace.stems)
-    ]
+@cache
+def _of_name(best: int, role: str | None) -> list[bool]:
+    return [best == match for match in Match] + [role == own for own in SPEAKER_ROLES]
+
+
+def _overlap(trace: Trace, said: Wording) -> tuple[object, ...]:
+    own, shared = said.all_stems, len(trace.stems & said.all_stems)
+    numbers_differ = not said.numbers <= trace.stems and any(map(str.isdecimal, trace.stems - own))
+    is_all = own and shared == len(own)
+    return shared, shared > 1, 2 * shared > len(own), is_all, numbers_differ, not trace.vector
+
+
+def _of_order(order: Order, scene: Scene, *, is_newest: bool) -> tuple[object, ...]:
+    is_theirs = scene.speaker and order.ordered_by == scene.speaker
     return (
-        *(shared, len(shared) > 1, 2 * len(shared) > len(own), own and own <= trace.stems),
-        *(all(numbers), not trace.vector),
+        order.acknowledged,
+        is_newest,
+        order.unit is None,
+        is_theirs,
+        *map(order.age.__gt__, _AGES),
     )
 
 
-def _of_order(order: Order, scene: Scene, own: frozenset[str]) -> list[int]:
-    newest = all(o.age >= order.age for o in scene.orders if o.unit == order.unit)
-    flags = (
-        *(order.acknowledged, newest, order.unit is None),
-        scene.speaker and order.ordered_by == scene.speaker,
-        *(order.age > limit for limit in (1, 2, 4, 8, 16, 32)),
-    )
-    return _flagged(_OF_ORDER, (*flags, *_overlap_flags(order.trace, own)))
-
-
-def _of_turn(turn: Earlier, back: int, scene: Scene, own: frozenset[str]) -> list[int]:
-    flags = (
-        *(back > limit for limit in range(4)),
+def _of_turn(turn: Earlier, back: int, scene: Scene) -> tuple[object, ...]:
+    return (
+        *(back > 0, back > 1, back > 2, back > 3),
         *(turn.speaker is None, scene.speaker and turn.speaker == scene.speaker),
         *(scene.speaker in turn.named, scene.speaker in turn.ordered, turn.ordered),
         *(turn.counted, turn.alarmed, turn.speaker and turn.speaker == scene.command),
     )
-    return _flagged(_OF_TURN, (*flags, *_overlap_flags(turn.trace, own)))
+
+
+@cache
+def _trait_flags(traits: int) -> list[int]:
+    return [traits >> place & 1 for place in range(TRAITS)]
+
+
+def _of_people(earlier: int, now: int) -> tuple[object, ...]:
+    is_covered = now and not now & ~earlier & ~SOUGHT
+    return *_trait_flags(earlier), earlier & now & ~SOUGHT, differ(earlier, now), is_covered
 
 
 def _word_features(
     said: Wording, scene: Scene, recent: Sequence[Earlier], counts: Sequence[Earlier]
-) -> list[list[int]]:
-    rows: list[list[int]] = [[0] * (word in wording.COMMAND) for word in said.folded]
+) -> NDArray[np.uint8]:
+    table = _Table(len(said.folded), WORD_FEATURES)
+    counted = reduce(or_, [turn.traits for turn in counts], 0)
+    for word, folded in enumerate(said.folded):
+        if folded in wording.COMMAND:
+            table.mark(word, 0)
+        if said.traits and (traits := word_traits(folded)):
+            is_new = counts and traits & ~counted & ~SOUGHT
+            table.put(word, _OF_TRAITS, *_trait_flags(traits), is_new)
     for unit, words in said.mentions.items():
-        flags = _flagged(9, (unit == scene.speaker, unit == scene.command))
+        roles = [
+            _OF_NAME + n for n, own in enumerate((scene.speaker, scene.command)) if own == unit
+        ]
         for word, match in words.items():
-            rows[word] += [match, *(flags if match > Match.SHARED_WORD else ())]
+            for column in (match, *roles * (match > Match.SHARED_WORD)):
+                table.mark(word, column)
     for word, value in said.quantities.items():
         sizes = (True, value > 1, value > 12, value > 40, value > 350)
         totals = (value == scene.at_least, value == scene.at_most, value > scene.at_most)
-        colours = (value == total for total in scene.triage)
-        rows[word] += _flagged(11, (*sizes, *totals, *colours, value == scene.at_most + 1))
+        colours = map(value.__eq__, scene.triage)
+        table.put(word, _OF_NUMBER, *sizes, *totals, *colours, value == scene.at_most + 1)
     for word, flag in said.casualty_flags:
-        rows[word].append(28 + flag)
+        table.mark(word, _OF_CASUALTY + flag)
     own_orders = [order for order in scene.orders if order.unit == scene.speaker]
     sources: tuple[Sequence[Earlier | Order], ...] = recent[:1], recent, counts, own_orders
-    for column, turns in enumerate(sources, 24):
-        known = frozenset[str]().union(*(turn.trace.stems for turn in turns))
-        for word, stem in said.stems.items():
-            if stem in known:
-                rows[word].append(column)
-    return rows
-
-
-def _relations(
-    said: Wording,
-    slot_kinds: Sequence[int],
-    owners: Sequence[str | None],
-    traces: Sequence[Trace | None],
-    orders: Sequence[Order],
-    turns: Sequence[Earlier],
-) -> NDArray[np.int64]:
-    words = len(said.folded)
-    kinds = np.array([_WORD] * words + list(slot_kinds))
-    table: NDArray[np.int64] = kinds[:, None] * _KINDS + kinds
-    np.fill_diagonal(table, _ITSELF)
-    table[:words, :words] = _WORD_RELATIONS[:words, :words]
-    slots: dict[str | None, list[int]] = {}
-    for slot, unit in enumerate(owners, words):
-        if unit:
-            slots.setdefault(unit, []).append(slot)
-            for word, match in said.mentions.get(unit, {}).items():
-                if match > Match.SHARED_WORD:
-                    table[slot, word + 1 : min(word + _FOLLOWING_WORDS, words)] = _FOLLOWS
-    cells: list[tuple[int, int, int, int]] = []
-    for slot, trace in enumerate(traces, words):
-        if trace:
-            repeated = (word for word, stem in said.stems.items() if stem in trace.stems)
-            cells += [(slot, word, _REPEATED_BY, _REPEATS) for word in repeated]
-    for unit, own in slots.items():
-        for word, match in said.mentions.get(unit or "", {}).items():
-            cells += [(slot, word, _NAMED_BY + match, _NAMES + match) for slot in own]
-        cells += [(a, b, _SAME_UNIT, _SAME_UNIT) for a in own for b in own if a < b]
-    first = words + len(owners) - len(orders)
-    givers = [*(order.ordered_by for order in orders), *(turn.speaker for turn in turns)]
-    for slot, turn in enumerate(turns, first + len(orders)):
-        cells += [(slot, slots[u][0], _TOLD_OF, _TOLD_OF) for u in turn.named if u in slots]
-    cells += [(s, slots[u][0], _GAVE, _GAVE) for s, u in enumerate(givers, first) if u in slots]
-    for one, other, there, back in cells:
-        table[one, other], table[other, one] = there, back
-    return table
+    for column, turns in enumerate(sources, _OF_STEM):
+        if known := {stem for turn in turns for stem in turn.trace.stems & said.all_stems}:
+            for word, stem in said.stems.items():
+                if stem in known:
+                    table.mark(word, column)
+    return table.array()

@@ -113,7 +113,9 @@ class NameIndex:
             units = self._numbers["".join(digits[start:end])]
             # One stray word may part a name from its number.
             for before in range(start - 1, max(start - 3, -1), -1):
-                words = by_token[before].items() if not digits[before].isdecimal() else ()
+                # "The engine to the rear" is not Engine 2.
+                is_noun = texts[start] != digits[start] and _has_article(texts, before)
+                words = () if is_noun or digits[before].isdecimal() else by_token[before].items()
                 if named := [u for u, match in words if u in units and match < Match.LOOSE]:
                     for place in (before, *range(start, end)):
                         by_token[place] = dict.fromkeys(named, Match.LOOSE)
@@ -124,6 +126,10 @@ class NameIndex:
                 meant = units - self._crews or units
                 by_token[start:end] = [dict.fromkeys(meant, match)] * (end - start)
             start = end
+
+
+def _has_article(texts: Sequence[str], place: int) -> bool:
+    return place > 0 and texts[place - 1] in english.ARTICLES
 
 
 name_index = lru_cache(maxsize=256)(NameIndex)

@@ -116,12 +116,13 @@ def remembered(
         e for e in events if e.type.startswith(("finding.victim", "victims.")) and not e.same_as
     ]
     earlier = Earlier(
-        trace=Trace(packed(span_weights(words, None) @ vectors), said.stems_in()),
+        trace=Trace(packed(span_weights(words, None) @ vectors), said.all_stems),
         turn=turn.turn,
         speaker=heard.speaker,
         channel=turn.channel,
         named=said.named,
         ordered=frozenset(event.unit for event in ordered if event.unit),
+        traits=said.traits,
         counted=bool(counted),
         alarmed=any(
             declared(e.type).urgency == Urgency.EMERGENCY and not e.same_as for e in events
@@ -131,8 +132,7 @@ def remembered(
     if counted:
         vector = packed(count_weights(words, span_of(counted[0])) @ vectors)
         trace = Trace(vector, earlier.trace.stems)
-        count = Earlier(trace=trace, turn=turn.turn, speaker=heard.speaker, named=said.named)
-        counts = (*counts, count)
+        counts = (*counts, earlier.as_count(trace))
     if ordered:
         orders = dict(orders)
         for event in ordered:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from math import sqrt
 from typing import NamedTuple
 
 from streamproc.language import wording
@@ -20,14 +19,12 @@ OPEN_ENDED = (Count.ADD_AT_LEAST, Count.SET_AT_LEAST)
 _ADDING = (Count.ADD, Count.PERHAPS_ADD, Count.ADD_AT_LEAST)
 # The count covers every reading that is believed at least this much.
 _DOUBT = 0.25
-_HEAT = 1.5
-# Factors on the odds of a change: in a turn about something else; of adding "the husband", who is
-# most likely known; and of adding as many as there are, which is most likely a summary.
-_OFF_TOPIC, _DEFINITE, _SUMMARY = 0.2, 0.1, 0.1
-# And of adding someone, with no place, who looks like someone known.
-_PLACELESS = 0.3
-_BARE_STEMS = 2
-_NO_CUE, _NEUTRAL_CUE = 0.02, 0.25
+_HEAT = 2
+# Factors on the odds of a change: in a turn that names no people, and if it has no cue either.
+_OFF_TOPIC, _UNCUED = 0.3, 0.01
+# And on those of adding people: "the husband", who is most likely known; in a correction; and in
+# another room than everyone known.
+_DEFINITE, _CORRECTING, _ELSEWHERE = 0.1, 0.2, 4
 # What is left for triage totals that fit no reading of the count.
 _MISFIT = 0.02
 
@@ -52,22 +49,21 @@ def totals_of(victims: Victims) -> Totals:
 def weighed(state: MissionState, before: Victims, heard: Hearing) -> list[Recount]:
     """The tracker is too sure of itself, so its odds are flattened, and weighed by other signs."""
     follows_count = any(turn.counted for turn in state.recall.recent[-2:])
-    change = 1 if follows_count or names_people(heard.said.casualty_flags) else _OFF_TOPIC
-    # The utterance's own cue is a second opinion, learned from other labels.
-    news = sqrt((heard.cue("finding.victim") + _NO_CUE) / _NEUTRAL_CUE)
-    may_be_known = before.at_most and not wording.FURTHER.search(heard.text)
+    change = 1.0
+    if not follows_count and not names_people(heard.said.casualty_flags):
+        # The utterance's own cue is a second opinion, learned from other labels.
+        change = _OFF_TOPIC if heard.cue("finding.victim") else _UNCUED
     span = heard.beliefs.victim_span
-    if may_be_known and span and heard.said.folded[span[0]] in wording.DEFINITE_ARTICLES:
-        news *= _DEFINITE
     match = victim_match(state, heard.speech_of("finding.victim")) if span else None
-    if match == "unsure":
-        news *= _PLACELESS
+    news = _ELSEWHERE if match == "other" else 1.0
+    if before.at_most and not wording.FURTHER.search(heard.text):
+        if span and heard.said.folded[span[0]] in wording.DEFINITE_ARTICLES:
+            news *= _DEFINITE
+        if not wording.CORRECTING.isdisjoint(heard.said.folded):
+            news *= _CORRECTING
 
     def weight(recount: Recount) -> float:
-        if recount.how not in _ADDING:
-            return 1 if recount.how == Count.KEEP else change
-        may_be_all = may_be_known and recount.people >= before.at_least > 1
-        return change * news * (_SUMMARY if may_be_all else 1)
+        return 1 if recount.how == Count.KEEP else change * (news if recount.how in _ADDING else 1)
 
     recounts = [_in_the_words(recount, heard, match) for recount in heard.beliefs.recounts]
     odds = [recount.belief ** (1 / _HEAT) * weight(recount) for recount in recounts]
@@ -80,7 +76,7 @@ def _in_the_words(recount: Recount, heard: Hearing, match: Match | None) -> Reco
     span = heard.beliefs.victim_span
     if recount.how in _ADDING and match == "same":
         return Recount(Count.KEEP, 0, recount.belief)
-    if recount.how == Count.ADD and match == "unsure" and _is_bare(heard):
+    if recount.how == Count.ADD and match == "unsure" and len(heard.speeches) == 1:
         return recount._replace(how=Count.PERHAPS_ADD)
     if recount.how == Count.ADD and span:
         words = range(span[0], span[1] + 1)
@@ -88,11 +84,6 @@ def _in_the_words(recount: Recount, heard: Hearing, match: Match | None) -> Reco
         if is_vague and all(heard.said.quantities.get(word, 1) == 1 for word in words):
             return recount._replace(how=Count.ADD_AT_LEAST)
     return recount
-
-
-def _is_bare(heard: Hearing) -> bool:
-    """ "We found a victim" has nothing to tell one person from another."""
-    return len(heard.speeches) == 1 and len(heard.speeches[0].stems) <= _BARE_STEMS
 
 
 def new_totals(before: Victims, heard: Hearing, recounts: Sequence[Recount]) -> Totals | None:

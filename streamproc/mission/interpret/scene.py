@@ -24,6 +24,13 @@ class Earlier(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     ordered: frozenset[str] = frozenset()
     counted: bool = False
     alarmed: bool = False
+    traits: int = 0
+
+    def as_count(self, trace: Trace) -> "Earlier":
+        """The turn as it is remembered among those that changed the victim count."""
+        return Earlier(
+            trace=trace, turn=self.turn, speaker=self.speaker, named=self.named, traits=self.traits
+        )
 
 
 @dataclass(slots=True)

@@ -3,7 +3,9 @@
 from streamproc.language import wording
 from streamproc.mission.interpret import cuts, phrases
 from streamproc.mission.interpret.beliefs import Facts
-from streamproc.mission.interpret.hearing import UNKNOWN_UNIT, Hearing
+from streamproc.mission.interpret.ending import end_what_is_over
+from streamproc.mission.interpret.hearing import UNKNOWN_UNIT, Hearing, may_be_unit
+from streamproc.mission.interpret.mentions import Match
 from streamproc.mission.interpret.parts import parts_of, slot
 from streamproc.mission.interpret.speech import Speech
 from streamproc.mission.ledger import Fields, Ledger
@@ -12,10 +14,14 @@ from streamproc.records.frames import Words
 from streamproc.records.scheme import BROADCAST
 
 _LIKELY = 0.5
-_ORDERED = 0.65
+_ORDERED = 0.55
 _STATED = 0.4
 _WHOSE = 0.3
-_ENDED = 0.55
+_ASKED_OF_ALL = 0.1
+_LEAST = 0.05
+_AMONG_NAMED = 0.97
+_REPEATED = 0.6
+_ENDED = 0.7
 _ENDED_UNNAMED = 0.9
 # The order may have been given face to face, or before the recording began.
 _UNLINKED_REPORT = 0.9
@@ -23,13 +29,14 @@ _ENDS = ("done", "failed", "declined", "cancelled")
 _REPORTS = ("task.progress", "task.done", "task.failed")
 _TAKES_UP = ("task.accepted", "task.progress")
 _SHARED_TURNS = 6
+_PROMPT_TURNS = 2
 
 
 def record(ledger: Ledger, heard: Hearing) -> None:
     if cuts.mend_order(ledger, heard.speeches[0]) and len(heard.speeches) == 1:
         return
     written = len(ledger.events)
-    ordered = _ordered_units(ledger, heard)
+    ordered = {} if _reads_back(ledger, heard) else _ordered_units(ledger, heard)
     if heard.is_speaker_known and not heard.leads(ledger.state):
         # What a crew tells the one whose order it is working on is a report or a request.
         above = {task.opener for task in heard.orders if task.unit == heard.speaker}
@@ -40,7 +47,7 @@ def record(ledger: Ledger, heard: Hearing) -> None:
             _reply(ledger, heard, task, facts, is_moved=task.unit in ordered)
     if len(ledger.events) == written:
         _reply_to_others(ledger, heard)
-    _end_what_is_over(ledger, heard, ordered)
+    end_what_is_over(ledger, heard, ordered)
     for unit, belief in ordered.items():
         span = heard.beliefs.order_spans.get(unit or "")
         words = heard.phrase(span) if span else None
@@ -59,6 +66,17 @@ def _ordered_units(ledger: Ledger, heard: Hearing) -> dict[str | None, float]:
     units: dict[str | None, float] = {
         unit: belief for unit, belief in heard.believed("order", _ORDERED) if unit != given
     }
+    if not heard.named.isdisjoint(units):
+        # "Engine" fits every engine. Among units that are named, one that is not is seldom meant.
+        mentions = heard.said.mentions
+        vague = {
+            u
+            for u in units
+            if max(mentions.get(u or "", {}).values(), default=0) == Match.SHARED_WORD
+        }
+        units = {
+            u: belief for u, belief in units.items() if u not in vague or belief >= _AMONG_NAMED
+        }
     if units:
         # The source knows whom a turn with no call sign is for.
         return units if to is None or units.keys() & heard.named else {to: max(units.values())}
@@ -66,7 +84,8 @@ def _ordered_units(ledger: Ledger, heard: Hearing) -> dict[str | None, float]:
     cue = speech.cue("task.ordered")
     if speech.utterance.addressee == BROADCAST and speech.addressees == [BROADCAST]:
         is_other = any(e.type in ("evacuation", "par.requested") for e in ledger.events)
-        cue = max(cue, _LIKELY * bool(wording.CIVILIANS_OUT.search(speech.text)))
+        is_asked = speech.utterance.act == "Request" and cue >= _ASKED_OF_ALL
+        cue = max(cue, _LIKELY * bool(is_asked or wording.CIVILIANS_OUT.search(speech.text)))
         return {BROADCAST: cue} if cue >= _LIKELY and not is_other else {}
     unit, of_unit = heard.beliefs.likeliest("order")
     if belief >= _LIKELY and of_unit >= _WHOSE and unit not in (given, UNKNOWN_UNIT) and not to:
@@ -75,9 +94,21 @@ def _ordered_units(ledger: Ledger, heard: Hearing) -> dict[str | None, float]:
     is_unlisted = not ledger.state.roster or to is not None
     if is_unlisted and (belief + cue) / 2 >= _STATED:
         return dict.fromkeys(speech.addressees, max(belief, cue))
-    if min(belief, cue) >= _UNLINKED_REPORT:
-        return dict.fromkeys(speech.addressees, belief)
-    return {}
+    if min(belief, cue) < _UNLINKED_REPORT:
+        return {}
+    # Beside a roster, words that are no call sign are a listed unit under another name.
+    meant = unit if of_unit >= _LEAST and unit not in (given, UNKNOWN_UNIT) else None
+    called = (a if a is None or may_be_unit(ledger.state, a) else meant for a in speech.addressees)
+    return dict.fromkeys(called, belief)
+
+
+def _reads_back(ledger: Ledger, heard: Hearing) -> bool:
+    """An unknown voice says little but the words of the order before it."""
+    if heard.is_speaker_known or not ledger.state.recall.recent:
+        return False
+    last, own = ledger.state.recall.recent[-1], heard.said.all_stems
+    is_fresh = any(task.turn == last.turn for task in heard.orders)
+    return is_fresh and len(own & last.trace.stems) > _REPEATED * len(own) > 1
 
 
 def _open(
@@ -124,6 +155,10 @@ def _reply(ledger: Ledger, heard: Hearing, task: Task, facts: Facts, *, is_moved
         is_said = belief(kind) >= _WHOSE or (is_own and not is_moved)
         _report(ledger, heard, f"task.{kind if is_said else 'ended'}", task, facts["end"])
         return
+    # An unknown voice that names no one can only be taken to answer what was just said.
+    is_placed = heard.is_speaker_known or task.unit in (*heard.named, heard.speaker or "")
+    if not is_placed and ledger.state.turns - task.opened > _PROMPT_TURNS:
+        return
     is_first = task.status == "ordered" and facts["ack"] >= _LIKELY
     kinds = [kind for kind in ("accepted", "progress") if belief(kind) >= _STATED]
     kinds = [kind for kind in kinds if facts[kind] >= _WHOSE and is_own]
@@ -158,23 +193,3 @@ def _reply_to_others(ledger: Ledger, heard: Hearing) -> None:
         ledger.emit(
             kind, speech, **words | Fields(unit=heard.speaker, confidence=heard.calibrated(cue))
         )
-
-
-def _end_what_is_over(ledger: Ledger, heard: Hearing, ordered: dict[str | None, float]) -> None:
-    """By role: all ends with the incident, a unit's work when it is evacuated, and an own action
-    when the unit turns to other work."""
-    events = ledger.events
-    is_over = any((event.type, event.what) == ("benchmark", "over") for event in events)
-    evacuates = ledger.state.open_notices("evacuation") or any(
-        event.type == "evacuation.closed" for event in events
-    )
-    out = {event.unit for event in events if event.type == "unit.outside"}
-    moved = {*ordered, *out, *[heard.speaker] * (heard.cue("task.started") >= _STATED)} - {None}
-    if not (is_over or moved):
-        return
-    for task in ledger.state.tasks:
-        is_left = task.type == "task.started" and task.unit in moved
-        if task.is_open and (is_over or is_left or (evacuates and task.unit in out)):
-            ledger.follow_up("task.ended", task, heard.speech_of())
-    for request in ledger.state.requests if is_over else ():
-        ledger.follow_up("matter.closed", request, heard.speech_of())

@@ -6,7 +6,8 @@ from typing import Protocol
 import numpy as np
 
 from streamproc.mission.interpret.beliefs import Beliefs, read_beliefs
-from streamproc.mission.interpret.inputs import Wording, lay_out
+from streamproc.mission.interpret.inputs import lay_out
+from streamproc.mission.interpret.said import Wording
 from streamproc.mission.interpret.scene import Scene
 from streamproc.model.calibration import read_calibration
 from streamproc.model.decoding import Scores

@@ -21,7 +21,7 @@ from streamproc.mission.interpret import (
 )
 from streamproc.mission.interpret.beliefs import Beliefs
 from streamproc.mission.interpret.hearing import Hearing
-from streamproc.mission.interpret.inputs import MAX_WORDS, Wording
+from streamproc.mission.interpret.said import MAX_WORDS, Wording
 from streamproc.mission.interpret.scene import Recall
 from streamproc.mission.interpret.speech import Speech
 from streamproc.mission.interpret.tracker import Tracks

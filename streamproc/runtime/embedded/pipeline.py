@@ -33,7 +33,7 @@ from streamproc.transcripts.roster import read_roster
 
 Input = str | Mapping[str, Any] | Turn | Control
 
-_BATCH = 256
+_BATCH = 2048
 
 
 @dataclass(frozen=True, slots=True)

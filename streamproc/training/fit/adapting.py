@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from streamproc.batches import in_batches
 from streamproc.model.labels import Labels
 from streamproc.model.network import Network, role_names
 from streamproc.model.words import fold, split_words
@@ -13,7 +14,6 @@ from streamproc.training.data.corpus import read_dialogues
 from streamproc.training.data.incidents.reading import incident_files, read_incidents
 from streamproc.training.data.incidents.situation import Incident
 from streamproc.training.data.labelled import Dialogue, LabelledUtterance
-from streamproc.training.fit.loop import in_batches
 
 # A wheel carries the corpus inside the package; a checkout has it beside. It is not kept in the
 # model folder, so no user's text is.

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from torch import Tensor
 
+from streamproc.batches import in_batches
 from streamproc.model.network import Network
 from streamproc.model.pieces import Vocabulary
 from streamproc.training.data.examples import Example, Sampler
@@ -20,7 +21,6 @@ from streamproc.training.fit.loop import (
     Checkpoint,
     Rates,
     fit,
-    in_batches,
     layer_rates,
 )
 from streamproc.training.fit.losses import Objective

@@ -1,4 +1,4 @@
-"""Exports the trained network as ONNX graphs for one turn at a time, in float or in int8."""
+"""Exports the trained network as ONNX graphs, in float or in int8."""
 
 import copy
 import warnings
@@ -7,7 +7,6 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import onnx
 import torch
 from torch import Tensor, nn
@@ -15,32 +14,40 @@ from torch import Tensor, nn
 from streamproc.model import tracking
 from streamproc.model.context import FEATURES, MEMORY_WIDTH, WINDOW
 from streamproc.model.folder import graphs_of
-from streamproc.model.network import Attention, Network, RoleHead, TrackerHead
+from streamproc.model.network import TRACKER_HEADS, Attention, Network, RoleHead, TrackerHead
 from streamproc.model.pieces import Pieces
-from streamproc.training.fit.quantizing import input_peaks, quantize
+from streamproc.training.fit.quantizing import input_ranges, quantize
 
 # Of any other input, the first axis is free.
-_FREE_AXES = {"spans": (1,), "earlier": (), "features": (), "mentions": (0, 1), "relations": (0, 1)}
+_FREE_AXES = {"spans": (1,), "earlier": (), "features": ()}
+_FREE_AXES |= dict.fromkeys(("ids", "mentions", "relations"), (0, 1))
 
 
 class _OnnxAttention(torch.autograd.Function):
     """Traces as ONNX Runtime's one attention node, in place of ten."""
 
     @staticmethod
-    def forward(_: Any, query: Tensor, key: Tensor, value: Tensor, heads: int) -> Tensor:
-        return value.clone()
+    def forward(_: Any, heads: int, query: Tensor, *others: Tensor) -> Tensor:
+        return query.clone()
 
     @staticmethod
-    def symbolic(graph: Any, query: Any, key: Any, value: Any, heads: int) -> Any:
-        node = graph.op("com.microsoft::MultiHeadAttention", query, key, value, num_heads_i=heads)
-        return node.setType(value.type())
+    def symbolic(graph: Any, heads: int, query: Any, key: Any, value: Any, *bias: Any) -> Any:
+        absent = graph.op("prim::Constant").setType(torch.OptionalType.ofTensor())
+        inputs = query, key, value, *((absent, absent, *bias) if bias else ())
+        node = graph.op("com.microsoft::MultiHeadAttention", *inputs, num_heads_i=heads)
+        return node.setType(query.type())
 
 
 class _FusedAttention(Attention):
+    """The tokens are those of so many `turns`, all of one length."""
+
+    turns = 1
+
     def forward(self, qkv: Tensor, mask: Tensor | None) -> Tensor:
-        parts = torch.split(qkv[None], int(qkv.shape[1]) // 3, dim=2)
-        mixed: Tensor = _OnnxAttention.apply(*parts, self.heads)
-        return mixed.squeeze(0)
+        width = int(qkv.shape[1]) // 3
+        parts = torch.split(qkv.view(self.turns, -1, 3 * width), width, dim=2)
+        mixed: Tensor = _OnnxAttention.apply(self.heads, *parts, *([] if mask is None else [mask]))
+        return mixed.view(-1, width)
 
 
 class _Traced(nn.Module):
@@ -54,13 +61,15 @@ class _Traced(nn.Module):
 
 def export_graphs(network: Network, folder: Path, turns: Sequence[Pieces] | None) -> None:
     """Writes the graphs; in int8 if there are `turns` to take the scales from, else in float."""
-    peaks = None if turns is None else input_peaks(network.encoder, turns)
+    ranges = None if turns is None else input_ranges(network.encoder, turns)
     network = copy.deepcopy(network)
+    attention = _FusedAttention(network.shape.attention_heads)
     for layer in network.encoder.layers:
-        layer.attention = _FusedAttention(network.shape.attention_heads)
+        layer.attention = attention
 
     def words(ids: Tensor, first: Tensor, last: Tensor) -> tuple[Tensor, ...]:
-        vectors = network.encoder(ids, torch.arange(ids.shape[0]), first, last)
+        attention.turns, positions = ids.shape[0], torch.arange(ids.shape[1]).expand_as(ids)
+        vectors = network.encoder(ids.flatten(), positions.flatten(), first, last)
         return vectors, *network.word_heads(vectors)
 
     def roles(head: RoleHead) -> onnx.ModelProto:
@@ -80,7 +89,7 @@ def export_graphs(network: Network, folder: Path, turns: Sequence[Pieces] | None
 
     vectors, places = torch.zeros(5, network.shape.width), torch.arange(3)
     graphs = [
-        _trace(network, words, 6, ids=torch.arange(7), first=places, last=places + 1),
+        _trace(network, words, 6, ids=torch.arange(14).view(2, 7), first=places, last=places + 1),
         roles(network.role_head),
         _trace(
             network,
@@ -95,20 +104,16 @@ def export_graphs(network: Network, folder: Path, turns: Sequence[Pieces] | None
         graphs += [_trace(network, heads.forward, 2, vectors=vectors), roles(heads.role_head)]
     if network.tracker:
         graphs.append(_trace_tracker(network, network.tracker))
-    if network.tracker and peaks is not None:
-        # Its layers take normalised inputs, with no outlying channel to smooth.
-        peaks |= {
-            f"network.tracker.layers.{name}.weight": np.ones(layer.in_features, np.float32)
-            for name, layer in network.tracker.layers.named_modules()
-            if isinstance(layer, nn.Linear)
-        }
     for name, graph in zip(graphs_of(network.labels), graphs, strict=True):
-        if peaks is not None:
-            quantize(graph, peaks)
+        if ranges is not None:
+            quantize(graph, ranges)
         onnx.save(graph, folder / name)
 
 
 def _trace_tracker(network: Network, tracker: TrackerHead) -> onnx.ModelProto:
+    for layer in tracker.layers:
+        layer.attention = _FusedAttention(TRACKER_HEADS)
+
     def run(*inputs: Tensor) -> tuple[Tensor, ...]:
         return tuple(output[0] for output in tracker(*(given[None] for given in inputs)))
 
@@ -119,10 +124,10 @@ def _trace_tracker(network: Network, tracker: TrackerHead) -> onnx.ModelProto:
         3,
         vectors=torch.zeros(words, network.shape.width),
         traces=torch.zeros(slots, network.shape.width),
-        word_features=torch.zeros(words, tracking.WORD_FEATURES),
-        slot_features=torch.zeros(slots, tracking.SLOT_FEATURES),
+        word_features=torch.zeros(words, tracking.WORD_FEATURES, dtype=torch.uint8),
+        slot_features=torch.zeros(slots, tracking.SLOT_FEATURES, dtype=torch.uint8),
         mentions=torch.zeros(slots, words),
-        relations=torch.zeros(words + slots, words + slots, dtype=torch.int64),
+        relations=torch.zeros(words + slots, words + slots, dtype=torch.uint8),
     )
 
 

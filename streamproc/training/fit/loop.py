@@ -4,7 +4,7 @@ import logging
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -21,7 +21,6 @@ from streamproc.model.network import Encoder
 log = logging.getLogger(__name__)
 
 _Batch = TypeVar("_Batch")
-_Item = TypeVar("_Item")
 
 Rates = list[tuple[nn.Module, float]]
 """The parts that learn, each with its peak learning rate. All other weights are frozen."""
@@ -126,19 +125,3 @@ def mixed_precision() -> torch.autocast:
     """bfloat16 where the processor has it: emulated, it is many times slower than float32."""
     native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     return torch.autocast("cpu", torch.bfloat16, enabled=native)
-
-
-def in_batches(
-    items: Iterable[_Item], size: Callable[[_Item], int], limit: int
-) -> Iterator[list[_Item]]:
-    """Runs of items whose sizes just reach `limit`."""
-    batch: list[_Item] = []
-    total = 0
-    for item in items:
-        batch.append(item)
-        total += size(item)
-        if total >= limit:
-            yield batch
-            batch, total = [], 0
-    if batch:
-        yield batch

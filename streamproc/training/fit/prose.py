@@ -11,13 +11,13 @@ import wordfreq
 from torch import Tensor
 from torch.nn import functional
 
+from streamproc.batches import in_batches
 from streamproc.model.lexicon import Lexicon
 from streamproc.model.network import FrameNetHeads, Network
 from streamproc.model.pieces import Pieces, Vocabulary
 from streamproc.model.words import Span, fold, split_words, touched_words
 from streamproc.training.data.examples import MAX_TURN_PIECES
 from streamproc.training.data.framenet import FrameNet, LexicalUnit, Sentence
-from streamproc.training.fit.loop import in_batches
 from streamproc.training.fit.packing import pack
 from streamproc.training.fit.role_loss import RoleRow, role_loss
 

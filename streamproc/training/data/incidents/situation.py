@@ -1,5 +1,6 @@
 """An incident, and the true situation that its facts add up to."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import time
 from typing import NamedTuple
@@ -102,3 +103,13 @@ class Incident:
     name: str
     units: tuple[Unit, ...]
     steps: list[Step]
+
+
+def in_sequence(steps: Iterable[Step]) -> list[Step]:
+    """The steps, each with the situation that their facts give in this order."""
+    told, situation = [], Situation()
+    for number, step in enumerate(steps):
+        for fact in step.facts:
+            situation = situation.after(fact, number)
+        told.append(replace(step, situation=situation))
+    return told

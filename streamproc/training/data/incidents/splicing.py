@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from streamproc.language import wording
-from streamproc.training.data.incidents.situation import Incident, Situation, Step
+from streamproc.training.data.incidents.situation import Incident, Step, in_sequence
 
 _SHORT_STEPS = 8
 _SPLICED = 0.6
@@ -82,9 +82,4 @@ def _joined(first: Incident, second: Incident, rng: random.Random) -> Incident:
     # The first case's last word may come late, if it changes nothing.
     late = len(first.steps) > 2 and not first.steps[-1].facts and known < 2 and rng.random() < 0.5
     told = [*first.steps[:-1], *later, first.steps[-1]] if late else [*first.steps, *later]
-    steps, situation = [], Situation()
-    for number, step in enumerate(told):
-        for fact in step.facts:
-            situation = situation.after(fact, number)
-        steps.append(replace(step, situation=situation))
-    return replace(first, steps=steps)
+    return replace(first, steps=in_sequence(told))

@@ -14,10 +14,23 @@ from streamproc.language import english, german
 from streamproc.language.numbers import plain_tokens, with_digits
 from streamproc.model.words import fold, spoken_words
 from streamproc.training.data.augment import garbled
+from streamproc.training.data.incidents.mishearing import misheard
 from streamproc.training.data.incidents.situation import Incident, Step
 
 _LANGUAGES = {"en": english, "de": german}
 _PUNCTUATION = frozenset(",.;:!?")
+_NOISY = 0.25
+# The tracker must not learn to guess at these in garbled words.
+_TOO_GRAVE_TO_GUESS = (
+    "mayday",
+    "mayday-over",
+    "evacuate",
+    "evacuation-over",
+    "out",
+    "victims",
+    "triage",
+    "air",
+)
 
 
 def _words(text: str) -> list[str]:
@@ -47,9 +60,13 @@ def retold(incident: Incident, rng: random.Random) -> Incident:
     units = tuple(structs.replace(u, names=tuple(map(swapped, u.names))) for u in incident.units)
     names = {unit.id: unit.names for unit in units}
     bare = rng.random() < 0.25
+    is_noisy = rng.random() < _NOISY
     steps = []
     for step in incident.steps:
         words = [_respelled(swaps.get(fold(w), w), lang, rng, bare=bare) for w in step.words]
+        if is_noisy and not step.states(*_TOO_GRAVE_TO_GUESS):
+            words = [[w for word in own for w in misheard(word, lang, rng)] for own in words]
+            words = [[w for w in own if not bare or w not in _PUNCTUATION] for own in words]
         before, after = _procedure(step, names.get(step.speaker or "", ()), lang, rng)
         if bare:
             before, after = ([w for w in part if w not in _PUNCTUATION] for part in (before, after))

@@ -3,13 +3,15 @@
 import random
 from collections.abc import Sequence
 
+from streamproc.batches import in_batches
 from streamproc.model.pieces import Vocabulary
 from streamproc.training.data.incidents.dialogues import as_incident
 from streamproc.training.data.incidents.situation import Incident
 from streamproc.training.data.incidents.splicing import spliced
 from streamproc.training.data.incidents.variants import retold
+from streamproc.training.data.incidents.weaving import woven
 from streamproc.training.data.labelled import Dialogue
-from streamproc.training.fit.loop import BATCH_PIECES, in_batches
+from streamproc.training.fit.loop import BATCH_PIECES
 from streamproc.training.fit.tracker.lessons import Course, Lesson
 
 # The share of an epoch between two turns of an incident: a batch holds many incidents.
@@ -32,7 +34,7 @@ def draw_lessons(
     """Batches in which each incident keeps its order, and the rows that their traces need."""
     course = Course(vocabulary, rng)
     dense = [one for one in incidents if _is_about_victims(one)]
-    told = [*spliced(incidents, rng), *spliced(dense, rng)]
+    told = list(woven([*spliced(incidents, rng), *spliced(dense, rng)], rng))
     told += [as_incident(d, joined=rng.random() < 0.4) for d in dialogues]
     timed: list[tuple[float, Lesson]] = []
     for incident in told:

@@ -5,14 +5,15 @@ The tracker is shown the true state, with slips like its own, so that it learns 
 
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
 
 from streamproc.language.wording import PEOPLE
-from streamproc.mission.interpret.inputs import MAX_WORDS, Layout, Wording, lay_out
+from streamproc.mission.interpret.inputs import Layout, lay_out
+from streamproc.mission.interpret.said import MAX_WORDS, Wording
 from streamproc.mission.interpret.scene import Earlier, Order, Party, Scene, Trace
 from streamproc.mission.interpret.traces import count_weights, span_weights
 from streamproc.model import tracking
@@ -127,8 +128,7 @@ class _Listener:
         for slot, place in enumerate(layout.orders, 1 + len(layout.units)):
             facts[slot, tracking.ORDER] = row(ORDER_FACTS, _order_facts(step, was, tasks[place]))
         pieces = self._course.vocabulary.encode(step.words)
-        small = layout.arrays._replace(relations=layout.arrays.relations.astype(np.uint8))
-        lesson = Lesson(pieces, replace(layout, arrays=small), facts, list(said.quantities))
+        lesson = Lesson(pieces, layout, facts, list(said.quantities))
         lesson.pointers = list(_pointers(step, layout.units, said))
         now = step.situation
         if step.labelled is None or "victims" in step.labelled:
@@ -175,11 +175,12 @@ class _Listener:
             order.age += 1
         counted = step.states("victims", "triage")
         turn = Earlier(
-            trace=self._trace(lesson, span_weights(words, None), said.stems_in()),
+            trace=self._trace(lesson, span_weights(words, None), said.all_stems),
             speaker=speaker,
             channel=step.channel,
             named=said.named,
             ordered=frozenset(fact.unit for fact in step.states("order") if fact.unit),
+            traits=said.traits,
             counted=bool(counted),
             alarmed=bool(step.states("mayday", "alarm", "evacuate")),
         )
@@ -187,7 +188,7 @@ class _Listener:
         if counted:
             span = next((fact.span for fact in counted if fact.span), None)
             trace = self._trace(lesson, count_weights(words, span), turn.trace.stems)
-            scene.counts = [*scene.counts, Earlier(trace=trace, speaker=speaker, named=turn.named)]
+            scene.counts = [*scene.counts, turn.as_count(trace)]
 
     def _apply(
         self, fact: Fact, step: Step, said: Wording, lesson: Lesson, speaker: str | None

@@ -7,10 +7,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from streamproc.batches import in_batches
 from streamproc.model import tracking
 from streamproc.model.network import Encoder, TrackerHead
 from streamproc.model.tracking import COLOURS, TRIAGE_PLAIN, UNNUMBERED, Count
-from streamproc.training.fit.loop import in_batches
 from streamproc.training.fit.packing import pack, word_grid
 from streamproc.training.fit.tracker.lessons import UNKNOWN, Lesson, trace_row
 
@@ -58,10 +58,10 @@ class TrackerLoss:
         lessons = [lesson for _, lesson in placed]
         grid, lengths = word_grid([(start, len(lesson.pieces.first)) for start, lesson in placed])
         rows, words, slots = len(lessons), grid.shape[1], max(len(x.facts) for x in lessons)
-        word_features = np.zeros((rows, words, tracking.WORD_FEATURES), np.float32)
-        slot_features = np.zeros((rows, slots, tracking.SLOT_FEATURES), np.float32)
+        word_features = np.zeros((rows, words, tracking.WORD_FEATURES), np.uint8)
+        slot_features = np.zeros((rows, slots, tracking.SLOT_FEATURES), np.uint8)
         mentions = np.zeros((rows, slots, words), np.float32)
-        relations = np.zeros((rows, words + slots, words + slots), np.int64)
+        relations = np.zeros((rows, words + slots, words + slots), np.uint8)
         present = np.zeros((rows, words + slots), np.float32)
         traces = np.zeros((rows, slots), np.int64)
         facts = np.full((rows, slots, tracking.ORDER.stop), UNKNOWN, np.float32)

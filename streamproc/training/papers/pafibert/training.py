@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
+from streamproc.batches import in_batches
 from streamproc.model.network import Encoder
 from streamproc.model.pieces import Vocabulary
 from streamproc.training.fit.loop import (
@@ -18,7 +19,6 @@ from streamproc.training.fit.loop import (
     HEAD_RATE,
     Checkpoint,
     fit,
-    in_batches,
     layer_rates,
     mixed_precision,
 )

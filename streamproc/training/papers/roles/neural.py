@@ -10,17 +10,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from streamproc.batches import in_batches
 from streamproc.model.network import RoleHead
 from streamproc.model.pieces import Pieces
 from streamproc.model.spans import MAX_ROLE_WORDS
-from streamproc.training.fit.loop import (
-    ENCODER_RATE,
-    HEAD_RATE,
-    fit,
-    in_batches,
-    layer_rates,
-    mixed_precision,
-)
+from streamproc.training.fit.loop import ENCODER_RATE, HEAD_RATE, fit, layer_rates, mixed_precision
 from streamproc.training.fit.packing import pack, word_grid
 from streamproc.training.fit.pretrained import load_encoder
 from streamproc.training.papers.roles.corpus import Splits
