@@ -2,12 +2,10 @@
 
 import re
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import onnx
 import torch
-from numpy.typing import NDArray
 from onnx import numpy_helper
 
 from streamproc.errors import ModelError
@@ -19,17 +17,13 @@ _UNUSED = "context_head.alone."
 _AFFIXES = re.compile(r"^network\.|\.(half|int8|columns)$")
 
 
-def _by_row(tensor: onnx.TensorProto) -> NDArray[Any]:
-    weight = numpy_helper.to_array(tensor)
-    return weight.T if tensor.name.endswith(".columns") else weight
-
-
 def load_network(folder: Path, manifest: Manifest) -> Network:
-    stored = {
-        _AFFIXES.sub("", tensor.name): _by_row(tensor)
+    tensors = {
+        _AFFIXES.sub("", tensor.name): tensor
         for graph in graphs_of(manifest.labels)
         for tensor in onnx.load(folder / graph, load_external_data=False).graph.initializer
     }
+    stored = {name: numpy_helper.to_array(tensor) for name, tensor in tensors.items()}
     network = Network(EncoderShape(**manifest.encoder), manifest.labels)
     weights = network.state_dict()
     for name in weights:
@@ -40,6 +34,7 @@ def load_network(folder: Path, manifest: Manifest) -> Network:
         weight = stored[name].astype(np.float32) * stored.get(f"{name}.scale", 1)
         if f"{name}.smoothing" in stored:
             weight = weight.T * stored[f"{name}.smoothing"]
-        weights[name] = torch.tensor(weight)
+        is_by_column = tensors[name].name.endswith(".columns")
+        weights[name] = torch.tensor(weight.T if is_by_column else weight)
     network.load_state_dict(weights)
     return network.eval().requires_grad_(False)

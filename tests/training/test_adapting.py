@@ -31,7 +31,7 @@ def adapted(tmp_path_factory):
     folder = tmp_path_factory.mktemp("adapted")
     (folder / "decon.jsonl").write_bytes(brigade_labels())
     command = ["train", folder / "decon.jsonl", "--from", "bundled", "--out", folder / "model"]
-    command += ["--epochs", "2"]
+    command += ["--epochs", "3"]
     screen, terminal = pty.openpty()
     environment = os.environ | {"TERM": "xterm"}
     with subprocess.Popen([*COMMAND, *command], stderr=terminal, env=environment) as process:
@@ -68,7 +68,7 @@ def test_adapted_model_keeps_the_framenet_profile(adapted):
 
 
 def test_training_shows_its_progress(adapted):
-    assert "Epoch 2/2" in adapted[2]
+    assert "Epoch 3/3" in adapted[2]
     assert "%" in adapted[2]
 
 

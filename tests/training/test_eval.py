@@ -3,6 +3,8 @@ import shutil
 import pytest
 from support import ROOT, jsonl, records, streamproc
 
+from streamproc import Pipeline
+
 WRITTEN = ROOT / "corpus" / "written"
 
 
@@ -35,9 +37,9 @@ def test_eval_counts_only_exact_matches(tmp_path):
     assert (scored["frame"], scored["role"]) == (100, 75)
 
 
-def test_calibration_error_is_the_gap_between_confidence_and_share_right(tmp_path, pipeline):
+def test_calibration_error_is_the_gap_between_confidence_and_share_right(tmp_path, model):
     text = "we found one adult"
-    result = pipeline.process(text)
+    result = Pipeline(model=model).process(text)
     (frame,), (event,) = result.frames.utterances[0].frames, result.events
     right = {"frames": [{"frame": "Locating", "target": [3, 8]}], "events": [{"type": event.type}]}
     for name, labels in {"a": right, "b": {}, "c": {}, "d": {}}.items():

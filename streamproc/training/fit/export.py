@@ -89,7 +89,7 @@ def export_graphs(network: Network, folder: Path, turns: Sequence[Pieces] | None
 
     vectors, places = torch.zeros(5, network.shape.width), torch.arange(3)
     graphs = [
-        _trace(network, words, 6, ids=torch.arange(14).view(2, 7), first=places, last=places + 1),
+        _trace(network, words, 6, ids=torch.ones(2, 7).long(), first=places, last=places + 1),
         roles(network.role_head),
         _trace(
             network,
