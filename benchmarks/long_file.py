@@ -1,5 +1,9 @@
-"""Memory, and the reader's share of the time, for a long file in each line format."""
+"""Memory, and the reader's share of the time, for a long file in each line format.
 
+python benchmarks/long_file.py [ROWS]
+"""
+
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -10,7 +14,7 @@ from traffic import as_lines, turns
 from streamproc.transcripts.options import Options
 from streamproc.transcripts.reading import read_transcript
 
-COUNT = 200_000
+COUNT = int(sys.argv[1]) if sys.argv[1:] else 200_000
 
 
 def clock(second):

@@ -1,5 +1,9 @@
-"""Whether a turn costs more, and how large the state is, late in one long mission."""
+"""Whether a turn costs more, and how large the state is, late in one long mission.
 
+python benchmarks/long_mission.py [TURNS]
+"""
+
+import sys
 import time
 from datetime import UTC, datetime, timedelta
 from statistics import median
@@ -9,6 +13,7 @@ from traffic import turns
 from streamproc import Model, Pipeline, to_json
 
 START = datetime(2027, 1, 2, tzinfo=UTC)
+COUNT = int(sys.argv[1]) if sys.argv[1:] else 100_000
 
 
 def timed(count):
@@ -18,11 +23,11 @@ def timed(count):
 
 
 def main():
-    model, traffic = Model(), timed(101_000)
+    model, traffic = Model(), timed(COUNT + 1000)
     probes = traffic[-1000:]
-    pipelines = {history: Pipeline(model=model) for history in (1_000, 100_000)}
+    pipelines = {history: Pipeline(model=model) for history in (1_000, COUNT)}
     for history, pipeline in pipelines.items():
-        assert not any(r.error for r in pipeline.process_many(traffic[100_000 - history : 100_000]))
+        assert not any(r.error for r in pipeline.process_many(traffic[COUNT - history : COUNT]))
     # Each probe goes to both missions in turn, so that the machine's noise hits them alike.
     seconds = {history: [] for history in pipelines}
     for number, probe in enumerate(probes):

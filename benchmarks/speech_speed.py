@@ -37,10 +37,11 @@ def shown_times(server):
     times, stream = queue.Queue(), server.open("GET", "/api/board?mission=default")
 
     def watch():
-        for line in stream:
-            if line.startswith(b"data:"):
-                for _ in json.loads(line[5:]).get("turns", ()):
-                    times.put(time.perf_counter())
+        seen = set()
+        for news in (json.loads(line[5:]) for line in stream if line.startswith(b"data:")):
+            for turn in {line["turn"] for line in news.get("radio", {}).get("lines", ())} - seen:
+                seen.add(turn)
+                times.put(time.perf_counter())
 
     threading.Thread(target=watch, daemon=True).start()
     return times
@@ -56,7 +57,7 @@ def side_by_side(server, shown, model, calls):
     for wav in map(as_wav, calls):
         cpu, started = cpu_seconds(server), time.perf_counter()
         upload_call(server.url, wav, talkgroup=1)
-        seconds["streamproc"].append((shown.get() - started, cpu_seconds(server) - cpu))
+        seconds["streamproc"].append((shown.get(timeout=60) - started, cpu_seconds(server) - cpu))
         for name, beam in zip(list(seconds)[1:], (1, 5), strict=True):
             cpu, started = time.process_time(), time.perf_counter()
             list(model.transcribe(io.BytesIO(wav), language="en", beam_size=beam)[0])
@@ -80,7 +81,7 @@ def busy_channel(server, shown, calls):
         before = time.perf_counter()
         server.post({"mission": "typed", "speaker": "E2", "text": "we are on the second floor"})
         typed.append(time.perf_counter() - before)
-    lags = [shown.get() - at for at in sent]
+    lags = [shown.get(timeout=60) - at for at in sent]
     print(
         f"busy channel, {len(calls)} calls in {due:.0f} s: lag median {median(lags):.2f} s, most "
         f"{max(lags):.2f} s, last {lags[-1]:.2f} s; a typed turn {1000 * median(typed):.0f} ms"
