@@ -39,8 +39,8 @@ def shown_times(server):
     def watch():
         seen = set()
         for news in (json.loads(line[5:]) for line in stream if line.startswith(b"data:")):
-            for turn in {line["turn"] for line in news.get("radio", {}).get("lines", ())} - seen:
-                seen.add(turn)
+            for place in {line["place"] for line in news.get("radio", {}).get("lines", ())} - seen:
+                seen.add(place)
                 times.put(time.perf_counter())
 
     threading.Thread(target=watch, daemon=True).start()
