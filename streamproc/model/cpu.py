@@ -83,7 +83,7 @@ class OnnxBackend:
             by_length[len(pieces.ids)].append(place)
         outputs: dict[int, list[Scores]] = {}
         for length, places in by_length.items():
-            size = 1 + _CALL_PIECES // length * self._takes_batches
+            size = 1 + _CALL_PIECES // length if self._takes_batches else 1
             for some in (places[start : start + size] for start in range(0, len(places), size)):
                 outputs.update(zip(some, self._alike([inputs[p] for p in some]), strict=True))
         return [outputs[place] for place in range(len(inputs))]

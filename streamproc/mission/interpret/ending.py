@@ -18,10 +18,9 @@ def end_what_is_over(ledger: Ledger, heard: Hearing, ordered: Collection[str | N
     )
     out = {event.unit for event in events if event.type == "unit.outside"}
     commands = {event.unit for event in events if event.type == "command.taken"}
-    moved = {*ordered, *out, *commands, *[speaker] * (heard.cue("task.started") >= _STATED)} - {
-        None
-    }
-    at_work = {*ordered, *out, *[speaker] * bool(ordered)} - {None}
+    at_work = {*ordered, *out, speaker if ordered else None} - {None}
+    starter = speaker if heard.cue("task.started") >= _STATED else None
+    moved = {*ordered, *out, *commands, starter} - {None}
     if not (is_over or moved or at_work):
         return
 

@@ -48,9 +48,8 @@ def _answer(
     ledger: Ledger, heard: Hearing, speech: Speech, kind: str, exchanges: Sequence[Exchange]
 ) -> bool:
     may_be_either = kind == "call.answered" and not heard.is_speaker_known
-    if (
-        cue := _of_either_end(speech, kind) if may_be_either else speech.cue(kind)
-    ) < _PROMPT_ANSWER:
+    cue = _of_either_end(speech, kind) if may_be_either else speech.cue(kind)
+    if cue < _PROMPT_ANSWER:
         return False
     state, speaker = ledger.state, speech.turn.speaker
     fitting = [exchange for exchange in exchanges if _can_answer(state, heard, exchange)]
